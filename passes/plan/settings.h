@@ -1,0 +1,57 @@
+// The passes, their parameters, and what the user asked of them.
+#pragma once
+#include "passes/support/list.h"
+
+typedef enum {
+    PASS_PROMOTE,
+    PASS_REMAP,
+    PASS_COARSEN,
+    PASS_WARP,
+    PASS_UNROLL,
+    PASS_STAGE,
+    PASS_VECTORIZE,
+    PASS_PREFETCH,
+    PASS_REORDER,
+    PASS_COUNT
+} PassId;
+
+typedef enum {
+    PROMOTE_LIMIT,
+    REMAP_X,
+    REMAP_Y,
+    REMAP_RESIDENT,
+    COARSEN_X,
+    COARSEN_Y,
+    COARSEN_Z,
+    COARSEN_RUN,
+    WARP_BLOCKS,
+    UNROLL_FACTOR,
+    UNROLL_JAM,
+    STAGE_DEPTH,
+    VECTORIZE_BYTES,
+    PREFETCH_DISTANCE,
+    REORDER_REACH,
+    PARAM_COUNT
+} ParamId;
+
+typedef enum { OBJECTIVE_TIME, OBJECTIVE_ENERGY, OBJECTIVE_EDP } Objective;
+
+// `{0}` is the default: every pass, the planner's parameters, least time.
+typedef struct {
+    Objective objective;
+    bool skipped[PASS_COUNT];
+    bool is_set[PARAM_COUNT]; // setting any parameter asks for a twin whether or not it is predicted to gain
+    int values[PARAM_COUNT];
+    bool reorder_sums;
+    StringList dumps; // stages after which the IR goes to standard error
+} Settings;
+
+const char *pass_name(PassId pass);
+PassId param_pass(ParamId param);
+
+// Each takes an option's value. They return NULL, or what is wrong with the value and what is allowed.
+const char *settings_only(Arena *arena, Settings *settings, const char *passes);    // "PASS,..."
+const char *settings_skip(Arena *arena, Settings *settings, const char *passes);    // "PASS,..."
+const char *settings_set(Arena *arena, Settings *settings, const char *assignment); // "PASS.PARAM=N"
+const char *settings_dump(Arena *arena, Settings *settings, const char *stages); // "lift,normal,PASS,..."
+const char *settings_objective(Arena *arena, Settings *settings, const char *objective);
