@@ -6,7 +6,7 @@
 typedef bool ExprTest(const Expr *expr, void *context);
 typedef bool StmtTest(const Stmt *stmt, void *context);
 
-const Expr *find_in_expr(const Expr *expr, ExprTest *test, void *context); // `expr` may be NULL
+const Expr *find_in_expr(const Expr *expr, ExprTest *test, void *context);   // `expr` may be NULL
 const Expr *find_in_header(const Stmt *stmt, ExprTest *test, void *context); // not in nested blocks
 const Expr *find_in_stmt(const Stmt *stmt, ExprTest *test, void *context);
 const Expr *find_in_block(Block block, ExprTest *test, void *context);

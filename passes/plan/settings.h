@@ -47,11 +47,12 @@ typedef struct {
 } Settings;
 
 const char *pass_name(PassId pass);
+const char *param_name(ParamId param); // "coarsen.x"
 PassId param_pass(ParamId param);
 
 // Each takes an option's value. They return NULL, or what is wrong with the value and what is allowed.
 const char *settings_only(Arena *arena, Settings *settings, const char *passes);    // "PASS,..."
 const char *settings_skip(Arena *arena, Settings *settings, const char *passes);    // "PASS,..."
 const char *settings_set(Arena *arena, Settings *settings, const char *assignment); // "PASS.PARAM=N"
-const char *settings_dump(Arena *arena, Settings *settings, const char *stages); // "lift,normal,PASS,..."
+const char *settings_dump(Arena *arena, Settings *settings, const char *stages);    // "lift,normal,PASS,..."
 const char *settings_objective(Arena *arena, Settings *settings, const char *objective);

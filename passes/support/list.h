@@ -26,7 +26,8 @@
          item != item##_end; item++)
 
 // Storage that holds the `count` items and has room for one more. For APPEND only.
-__attribute__((returns_nonnull)) void *list_grow(Arena *arena, const void *items, int count, size_t item_size);
+__attribute__((returns_nonnull)) void *list_grow(Arena *arena, const void *items, int count,
+                                                 size_t item_size);
 
 typedef LIST(const char *) StringList;
 

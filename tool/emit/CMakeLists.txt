@@ -1,0 +1,5 @@
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+
+add_library(cuhone_emit STATIC kernel.c names.c print_expr.c print_stmt.c)
+target_link_libraries(cuhone_emit PUBLIC cuhone_passes m)
+cuhone_embed(cuhone_emit helpers.cuh helpers)
