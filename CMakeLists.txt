@@ -9,8 +9,27 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
 endif()
 
+option(BUILD_TESTING "Build the tests" ON)
+option(CUHONE_WERROR "Treat warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings)
+if(CUHONE_WERROR)
+  add_compile_options(-Werror)
+endif()
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
 
+if(BUILD_TESTING)
+  enable_testing()
+endif()
+
+add_subdirectory(runtime)
 add_subdirectory(passes)
+add_subdirectory(tool)
+add_subdirectory(kernels)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

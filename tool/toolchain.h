@@ -1,4 +1,5 @@
 // The user's nvcc and flags, and the device-only compiles that cuhone makes with them.
+// tool/nvcc/probe.h builds a Toolchain.
 #pragma once
 #include "passes/support/list.h"
 
@@ -9,20 +10,22 @@ typedef struct {
 } Target;
 
 typedef struct {
-    const char *nvcc;        // the path of the program
-    const char *root;        // the toolkit, as clang's --cuda-path wants it
+    const char *nvcc; // the path of the program
+    const char *ptxas;
+    const char *root;            // the toolkit, as clang's --cuda-path wants it
     StringList toolkit_includes; // the folders that nvcc itself puts on the include path
-    int major, minor, build; // nvcc's version
-    const char *scratch;     // a private folder that is removed after the run
+    int major, minor, build;     // nvcc's version
+    const char *scratch;         // a private folder that is removed after the run
 
-    LIST(Target) targets; // at least one
+    LIST(Target) targets; // at least one, oldest first
     // The user's flags that bear on device code, without sources, outputs, phases and architectures.
     StringList device_flags;
     // What the preprocessor sees of them, in clang's spelling: -I, -isystem, -D, -U, -include, -std=.
     StringList parse_flags;
-    bool relocatable;    // -rdc=true
-    bool fuses_products; // false under --fmad=false
-    bool line_info;      // -lineinfo
+    StringList ptxas_flags; // what nvcc hands to ptxas, without files and the architecture
+    bool relocatable;       // -rdc=true
+    bool fuses_products;    // false under --fmad=false
+    bool line_info;         // -lineinfo
 } Toolchain;
 
 typedef struct {

@@ -1,0 +1,6 @@
+add_subdirectory(cli)
+add_subdirectory(lift)
+add_subdirectory(splice)
+add_subdirectory(rounding)
+add_subdirectory(passes)
+add_subdirectory(execution)

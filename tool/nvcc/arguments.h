@@ -1,0 +1,31 @@
+// An nvcc command line, taken apart into options and inputs, and put together again.
+#pragma once
+#include "passes/support/list.h"
+#include "tool/nvcc/options.h"
+
+// One option with its value, or one input.
+typedef struct {
+    Role role;
+    const NvccOption *option; // NULL if the table does not have it
+    const char *value;        // the option's value, the input's path or the unknown word; else ""
+    StringList written;       // the one or two words, as the user wrote them
+    bool in_options_file;
+} Argument;
+
+typedef LIST(Argument) ArgumentList;
+
+// Options files give way to their contents. What nvcc is likely to reject becomes ROLE_UNKNOWN.
+ArgumentList parse_arguments(Arena *arena, StringList words);
+
+// The last argument with the role, or NULL.
+const Argument *find_argument(ArgumentList arguments, Role role);
+
+// Whether the argument is an input that nvcc compiles as CUDA.
+bool is_cuda_source(ArgumentList arguments, const Argument *argument);
+
+// An argument of our own making. `value` may be NULL.
+Argument make_argument(Arena *arena, Role role, const char *word, const char *value);
+
+// Appends the arguments to `command`. nvcc unquotes options files by rules of its own, so what came from
+// one goes into a new one under `scratch`, verbatim. False if that cannot be written.
+bool add_arguments(Arena *arena, StringList *command, ArgumentList arguments, const char *scratch);

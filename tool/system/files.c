@@ -1,0 +1,154 @@
+#include "tool/system/files.h"
+
+#include "passes/support/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *read_descriptor(Arena *arena, int descriptor, size_t *size) {
+    Text text = {.arena = arena};
+    char block[1 << 16];
+    for (ssize_t length; (length = read(descriptor, block, sizeof block)) != 0;) {
+        if (length > 0)
+            text_add_bytes(&text, block, (size_t)length);
+        else if (errno != EINTR)
+            return NULL;
+    }
+    if (size)
+        *size = text.length;
+    return text_string(&text);
+}
+
+const char *read_file(Arena *arena, const char *path, size_t *size) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    const char *bytes = read_descriptor(arena, descriptor, size);
+    close(descriptor);
+    return bytes;
+}
+
+static bool write_in_place(const char *path, const char *bytes, size_t size) {
+    FILE *file = fopen(path, "wbe");
+    if (!file)
+        return false;
+    const bool written = fwrite(bytes, 1, size, file) == size;
+    return fclose(file) == 0 && written;
+}
+
+bool write_file(Arena *arena, const char *path, const char *bytes, size_t size) {
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return write_in_place(path, bytes, size); // renaming would replace /dev/null or a pipe
+
+    const char *target = real_path(arena, path);
+    const char *draft = arena_format(arena, "%s/.cuhone-%d.tmp", path_folder(arena, target), (int)getpid());
+    if (write_in_place(draft, bytes, size) && (!exists || chmod(draft, old.st_mode & ALLPERMS) == 0) &&
+        rename(draft, target) == 0)
+        return true;
+    const int reason = errno;
+    unlink(draft);
+    errno = reason;
+    return false;
+}
+
+bool make_folders(Arena *arena, const char *path) {
+    if (is_folder(path))
+        return true;
+    const char *parent = path_folder(arena, path);
+    if (strcmp(parent, path) != 0 && !make_folders(arena, parent))
+        return false;
+    return mkdir(path, ACCESSPERMS) == 0 || is_folder(path); // a parallel build may have been first
+}
+
+const char *make_unique_folder(Arena *arena, const char *parent) {
+    if (!parent)
+        parent = getenv("TMPDIR");
+    if (!parent || !*parent)
+        parent = "/tmp";
+    return mkdtemp(arena_format(arena, "%s/cuhone-XXXXXX", real_path(arena, parent)));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *position) {
+    (void)status, (void)type, (void)position;
+    remove(path);
+    return 0;
+}
+
+void remove_tree(const char *path) {
+    enum { OPEN_FOLDERS = 16 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool is_same_file(const char *left, const char *right) {
+    struct stat first, second;
+    return stat(left, &first) == 0 && stat(right, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path) {
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : "";
+}
+
+const char *path_folder(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return slash == path ? "/" : arena_string(arena, path, (size_t)(slash - path));
+}
+
+const char *path_join(Arena *arena, const char *folder, const char *path) {
+    if (*path == '/' || !strcmp(folder, "."))
+        return path;
+    return arena_format(arena, "%s/%s", strcmp(folder, "/") ? folder : "", path);
+}
+
+const char *absolute_path(Arena *arena, const char *path) {
+    char folder[PATH_MAX];
+    return getcwd(folder, sizeof folder) ? path_join(arena, folder, path) : path;
+}
+
+const char *real_path(Arena *arena, const char *path) {
+    char resolved[PATH_MAX];
+    return realpath(path, resolved) ? arena_format(arena, "%s", resolved) : absolute_path(arena, path);
+}
+
+static bool contains(const char *folder, const char *path) {
+    const size_t length = strlen(folder);
+    return !strcmp(folder, "/") || (!strncmp(folder, path, length) && (!path[length] || path[length] == '/'));
+}
+
+const char *relative_path(Arena *arena, const char *folder, const char *path) {
+    if (*folder != '/' || *path != '/')
+        return path;
+    Text way = {.arena = arena};
+    for (; !contains(folder, path); folder = path_folder(arena, folder))
+        text_add(&way, "../");
+    const char *rest = path + strlen(folder);
+    text_add(&way, rest + (*rest == '/'));
+    return way.length ? text_string(&way) : ".";
+}

@@ -1,0 +1,107 @@
+#include "tool/toolchain.h"
+
+#include "passes/support/text.h"
+#include "tool/system/files.h"
+#include "tool/system/process.h"
+#include "tool/system/words.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *cannot_write(Arena *arena) {
+    return arena_format(arena, "cannot write to the temporary folder: %s", strerror(errno));
+}
+
+// Including the source, rather than copying it, leaves its quoted includes and line numbers as they are.
+static const char *translation_unit(Arena *arena, const char *source, const char *appendix) {
+    Text unit = {.arena = arena};
+    if (source) {
+        const char *path = absolute_path(arena, source);
+        text_format(&unit, strchr(path, '"') ? "#include <%s>\n" : "#include \"%s\"\n", path);
+    }
+    text_format(&unit, "%s\n", appendix ? appendix : "");
+    return text_string(&unit);
+}
+
+DeviceCompile compile_to_ptx(Arena *arena, const Toolchain *toolchain, Target target, const char *source,
+                             const char *appendix, StringList extra_flags) {
+    const char *folder = make_unique_folder(arena, toolchain->scratch);
+    if (!folder)
+        return (DeviceCompile){.ptx = "", .log = cannot_write(arena)};
+    const char *input = path_join(arena, folder, "cuhone_unit.cu");
+    const char *output = path_join(arena, folder, "cuhone_unit.ptx");
+    const char *unit = translation_unit(arena, source, appendix);
+    if (!write_file(arena, input, unit, strlen(unit)))
+        return (DeviceCompile){.ptx = "", .log = cannot_write(arena)};
+
+    StringList command = {0};
+    ADD_WORDS(arena, &command, toolchain->nvcc, "-ptx", "-w", "-arch", target.name, input, "-o", output);
+    add_word_list(arena, &command, toolchain->device_flags);
+    add_word_list(arena, &command, extra_flags);
+    const Finished finished = run_captured(arena, command);
+    const char *ptx = finished.status == 0 ? read_file(arena, output, NULL) : NULL;
+    remove_tree(folder);
+    return (DeviceCompile){.ok = ptx != NULL,
+                           .ptx = ptx ? ptx : "",
+                           .log = arena_format(arena, "%s%s", finished.output, finished.errors)};
+}
+
+// The number before `unit` in a line such as "Used 32 registers, 4096 bytes smem", or 0.
+static int quantity(const char *line, const char *unit) {
+    const char *start = strstr(line, unit);
+    if (!start)
+        return 0;
+    while (start > line && isdigit((unsigned char)start[-1]))
+        start--;
+    return (int)strtol(start, NULL, 10);
+}
+
+// ptxas -v prints for each entry its name, its frame and then its registers. Frames of callees follow.
+static void read_resources(Arena *arena, Assembly *assembly) {
+    static const char ENTRY[] = "Compiling entry function '";
+    StringList lines = split_at(arena, assembly->log, '\n');
+    Resources current = {0};
+    FOR_EACH (line, lines) {
+        const char *entry = strstr(*line, ENTRY);
+        if (entry) {
+            entry += strlen(ENTRY);
+            current = (Resources){.entry = arena_string(arena, entry, strcspn(entry, "'"))};
+        } else if (strstr(*line, " bytes stack frame")) {
+            current.stack_bytes += quantity(*line, " bytes stack frame");
+            current.spill_bytes += quantity(*line, " bytes spill stores");
+        } else if (current.entry && strstr(*line, ": Used ")) {
+            current.registers = quantity(*line, " registers");
+            current.shared_bytes = quantity(*line, " bytes smem");
+            APPEND(arena, assembly->resources, current);
+            current.entry = NULL;
+        }
+    }
+}
+
+Assembly assemble_ptx(Arena *arena, const Toolchain *toolchain, Target target, const char *ptx,
+                      StringList entries) {
+    const char *folder = make_unique_folder(arena, toolchain->scratch);
+    if (!folder)
+        return (Assembly){.log = cannot_write(arena)};
+    const char *input = path_join(arena, folder, "cuhone_unit.ptx");
+    const char *output = path_join(arena, folder, "cuhone_unit.cubin");
+    if (!write_file(arena, input, ptx, strlen(ptx)))
+        return (Assembly){.log = cannot_write(arena)};
+
+    StringList command = {0};
+    ADD_WORDS(arena, &command, toolchain->ptxas, "-v", "-arch", target.name, input, "-o", output);
+    add_word_list(arena, &command, toolchain->ptxas_flags);
+    FOR_EACH (entry, entries)
+        ADD_WORDS(arena, &command, "--entry", *entry);
+    const Finished finished = run_captured(arena, command);
+
+    Assembly assembly = {.log = arena_format(arena, "%s%s", finished.output, finished.errors)};
+    if (finished.status == 0)
+        assembly.cubin = read_file(arena, output, &assembly.cubin_size);
+    assembly.ok = assembly.cubin != NULL;
+    read_resources(arena, &assembly);
+    remove_tree(folder);
+    return assembly;
+}
