@@ -22,7 +22,7 @@
 
 // Declares `item` as a pointer to each element in turn.
 #define FOR_EACH(item, list)                                                                                 \
-    for (__typeof__((list).items) item = (list).items, item##_end = item ? item + (list).count : item;       \
+    for (__typeof__(*(list).items) *item = (list).items, *item##_end = item ? item + (list).count : item;    \
          item != item##_end; item++)
 
 // Storage that holds the `count` items and has room for one more. For APPEND only.
