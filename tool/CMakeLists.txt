@@ -1,7 +1,44 @@
 add_library(cuhone_toolchain STATIC
-  nvcc/arguments.c nvcc/options.c nvcc/probe.c system/files.c system/process.c system/words.c toolchain.c)
+  nvcc/arguments.c nvcc/options.c nvcc/probe.c
+  system/files.c system/process.c system/scratch.c system/words.c
+  toolchain.c)
 target_link_libraries(cuhone_toolchain PUBLIC cuhone_support)
 
 add_subdirectory(emit)
 add_subdirectory(front)
 add_subdirectory(rounding)
+
+# The executable finds the module relative to itself, in the build tree as in an installation.
+set(module_folder lib/cuhone)
+
+add_executable(cuhone
+  main.c
+  cli/commands.c cli/compile_commands.c cli/doctor.c cli/opt.c cli/options.c cli/outputs.c cli/wrap.c
+  driver/build.c driver/dependencies.c driver/isolate.c driver/mirror.c driver/scan.c driver/transfer.c
+  report/json.c report/report.c report/text.c)
+target_link_libraries(cuhone PRIVATE cuhone_toolchain cuhone_passes cuhone::jansson ${CMAKE_DL_LIBS})
+target_compile_definitions(cuhone PRIVATE
+  CUHONE_VERSION="${PROJECT_VERSION}"
+  CUHONE_MODULE="${module_folder}/compiler.so"
+  CUHONE_BUILD_NVCC="${CUHONE_NVCC}"
+  CUHONE_LLVM_VERSION="${CUHONE_LLVM_VERSION}")
+set_target_properties(cuhone PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+install(TARGETS cuhone RUNTIME DESTINATION bin)
+
+# Everything that needs libclang.
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/hone.c)
+add_library(cuhone_compiler MODULE hone.c)
+target_link_libraries(cuhone_compiler PRIVATE
+  cuhone_rounding cuhone_front cuhone_emit cuhone_passes cuhone_toolchain)
+set_target_properties(cuhone_compiler PROPERTIES
+  PREFIX "" OUTPUT_NAME compiler
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${module_folder}
+  INSTALL_RPATH_USE_LINK_PATH ON)
+# The module's functions have plain names. None may bind to a namesake in the C library.
+target_link_options(cuhone_compiler PRIVATE LINKER:-Bsymbolic)
+if(NOT CMAKE_C_FLAGS MATCHES -fsanitize) # the executable holds a sanitizer's runtime
+  target_link_options(cuhone_compiler PRIVATE LINKER:--no-undefined)
+endif()
+add_dependencies(cuhone cuhone_compiler)
+install(TARGETS cuhone_compiler LIBRARY DESTINATION ${module_folder})
+endif()

@@ -80,6 +80,20 @@ static void read_resources(Arena *arena, Assembly *assembly) {
     }
 }
 
+// Under -lineinfo nvcc copies paths into `.file "..."` as they are, and a quote in one stops ptxas.
+static const char *without_quotes_in_paths(Arena *arena, const char *ptx) {
+    char *copy = arena_string(arena, ptx, strlen(ptx));
+    for (char *line = strstr(copy, "\t.file\t"); line; line = strstr(line + 1, "\t.file\t")) {
+        const size_t length = strcspn(line, "\n");
+        char *const opening = memchr(line, '"', length);
+        const char *const closing = memrchr(line, '"', length);
+        for (char *c = opening; c && c < closing; c++)
+            if (*c == '"' && c != opening)
+                *c = '_';
+    }
+    return copy;
+}
+
 Assembly assemble_ptx(Arena *arena, const Toolchain *toolchain, Target target, const char *ptx,
                       StringList entries) {
     const char *folder = make_unique_folder(arena, toolchain->scratch);
@@ -87,6 +101,7 @@ Assembly assemble_ptx(Arena *arena, const Toolchain *toolchain, Target target, c
         return (Assembly){.log = cannot_write(arena)};
     const char *input = path_join(arena, folder, "cuhone_unit.ptx");
     const char *output = path_join(arena, folder, "cuhone_unit.cubin");
+    ptx = without_quotes_in_paths(arena, ptx);
     if (!write_file(arena, input, ptx, strlen(ptx)))
         return (Assembly){.log = cannot_write(arena)};
 

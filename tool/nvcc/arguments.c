@@ -96,6 +96,22 @@ bool is_cuda_source(ArgumentList arguments, const Argument *argument) {
     return language ? !strcmp(language->value, "cu") : !strcmp(path_extension(argument->value), ".cu");
 }
 
+StringList paths_of(Arena *arena, const Argument *argument) {
+    return split_at(arena, delete_all(arena, argument->value, "\""), ',');
+}
+
+StringList paths_of_role(Arena *arena, ArgumentList arguments, Role role) {
+    StringList paths = {0};
+    FOR_EACH (argument, arguments)
+        if (argument->role == role)
+            add_word_list(arena, &paths, paths_of(arena, argument));
+    return paths;
+}
+
+bool names_nvcc(const char *word) {
+    return after_prefix(path_name(word), "nvcc") != NULL;
+}
+
 Argument make_argument(Arena *arena, Role role, const char *word, const char *value) {
     Argument argument = {.role = role, .value = value ? value : word};
     ADD_WORDS(arena, &argument.written, word, value);

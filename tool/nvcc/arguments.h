@@ -23,6 +23,13 @@ const Argument *find_argument(ArgumentList arguments, Role role);
 // Whether the argument is an input that nvcc compiles as CUDA.
 bool is_cuda_source(ArgumentList arguments, const Argument *argument);
 
+// The comma-separated paths in the value of one argument, and of all with the role.
+StringList paths_of(Arena *arena, const Argument *argument);
+StringList paths_of_role(Arena *arena, ArgumentList arguments, Role role);
+
+// Whether a word of a command is nvcc, by name or by path: "nvcc", "/opt/cuda/bin/nvcc-13".
+bool names_nvcc(const char *word);
+
 // An argument of our own making. `value` may be NULL.
 Argument make_argument(Arena *arena, Role role, const char *word, const char *value);
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const char FOR_DEBUGGING[] = "code that is built for debugging stays as written";
-static const char AT_LINK_TIME[] = "roundings are decided at link time, where a twin cannot be checked";
+const char ROUNDED_AT_LINK_TIME[] = "roundings are decided at link time, where a twin cannot be checked";
 
 // Sorted by long name.
 static const NvccOption OPTIONS[] = {
@@ -51,7 +51,7 @@ static const NvccOption OPTIONS[] = {
     {"diag-warn", "diag-warn", TAKES_VALUE, ROLE_OTHER, NULL},
     {"disable-warnings", "w", TAKES_NOTHING, ROLE_OTHER, NULL},
     {"display-error-number", "err-no", TAKES_NOTHING, ROLE_OTHER, NULL},
-    {"dlink-time-opt", "dlto", TAKES_NOTHING, ROLE_UNSUPPORTED, AT_LINK_TIME},
+    {"dlink-time-opt", "dlto", TAKES_NOTHING, ROLE_UNSUPPORTED, ROUNDED_AT_LINK_TIME},
     {"dont-use-profile", "noprof", TAKES_NOTHING, ROLE_DEVICE, NULL},
     {"dopt", "dopt", TAKES_VALUE, ROLE_DEVICE, NULL},
     {"drive-prefix", "dp", TAKES_VALUE, ROLE_OTHER, NULL},
@@ -75,7 +75,7 @@ static const NvccOption OPTIONS[] = {
     {"ftemplate-backtrace-limit", "ftemplate-backtrace-limit", TAKES_VALUE, ROLE_OTHER, NULL},
     {"ftemplate-depth", "ftemplate-depth", TAKES_VALUE, ROLE_DEVICE, NULL},
     {"ftz", "ftz", TAKES_VALUE, ROLE_DEVICE, NULL},
-    {"gen-opt-lto", "gen-opt-lto", TAKES_NOTHING, ROLE_UNSUPPORTED, AT_LINK_TIME},
+    {"gen-opt-lto", "gen-opt-lto", TAKES_NOTHING, ROLE_UNSUPPORTED, ROUNDED_AT_LINK_TIME},
     {"generate-code", "gencode", TAKES_VALUE, ROLE_ARCHITECTURE, NULL},
     {"generate-dependencies", "M", TAKES_NOTHING, ROLE_NO_HOST_CODE, NULL},
     {"generate-dependencies-with-compile", "MD", TAKES_NOTHING, ROLE_DEPENDENCIES, NULL},
@@ -87,7 +87,7 @@ static const NvccOption OPTIONS[] = {
     {"gpu-code", "code", TAKES_VALUE, ROLE_ARCHITECTURE, NULL},
     {"help", "h", TAKES_NOTHING, ROLE_NO_HOST_CODE, NULL},
     {"host-linker-script", "hls", TAKES_VALUE, ROLE_OTHER, NULL},
-    {"include-path", "I", TAKES_JOINED, ROLE_DEVICE, NULL},
+    {"include-path", "I", TAKES_JOINED, ROLE_INCLUDE_PATH, NULL},
     {"input-drive-prefix", "idp", TAKES_VALUE, ROLE_OTHER, NULL},
     {"jobserver", "jobserver", TAKES_NOTHING, ROLE_OTHER, NULL},
     {"jump-table-density", "jtd", TAKES_VALUE, ROLE_DEVICE, NULL},
@@ -102,7 +102,7 @@ static const NvccOption OPTIONS[] = {
     {"linker-options", "Xlinker", TAKES_VALUE, ROLE_OTHER, NULL},
     {"list-gpu-arch", "arch-ls", TAKES_NOTHING, ROLE_NO_HOST_CODE, NULL},
     {"list-gpu-code", "code-ls", TAKES_NOTHING, ROLE_NO_HOST_CODE, NULL},
-    {"lto", "lto", TAKES_NOTHING, ROLE_UNSUPPORTED, AT_LINK_TIME},
+    {"lto", "lto", TAKES_NOTHING, ROLE_UNSUPPORTED, ROUNDED_AT_LINK_TIME},
     {"ltoir", "ltoir", TAKES_NOTHING, ROLE_NO_HOST_CODE, NULL},
     {"m64", "m64", TAKES_NOTHING, ROLE_DEVICE, NULL},
     {"machine", "m", TAKES_NUMBER, ROLE_DEVICE, NULL},
@@ -122,7 +122,7 @@ static const NvccOption OPTIONS[] = {
     {"optix-ir", "optix-ir", TAKES_NOTHING, ROLE_NO_HOST_CODE, NULL},
     {"output-directory", "odir", TAKES_VALUE, ROLE_OUTPUT_FOLDER, NULL},
     {"output-file", "o", TAKES_VALUE, ROLE_OUTPUT, NULL},
-    {"pre-include", "include", TAKES_VALUE, ROLE_DEVICE, NULL},
+    {"pre-include", "include", TAKES_VALUE, ROLE_PRE_INCLUDE, NULL},
     {"prec-div", "prec-div", TAKES_VALUE, ROLE_DEVICE, NULL},
     {"prec-sqrt", "prec-sqrt", TAKES_VALUE, ROLE_DEVICE, NULL},
     {"preprocess", "E", TAKES_NOTHING, ROLE_NO_HOST_CODE, NULL},
@@ -157,6 +157,11 @@ static const NvccOption OPTIONS[] = {
     {"version", "V", TAKES_NOTHING, ROLE_NO_HOST_CODE, NULL},
     {"x", "x", TAKES_VALUE, ROLE_LANGUAGE, NULL},
 };
+
+bool bears_on_device_code(Role role) {
+    return role == ROLE_DEVICE || role == ROLE_HOST || role == ROLE_INCLUDE_PATH ||
+           role == ROLE_PRE_INCLUDE || role == ROLE_FORWARD_UNKNOWN;
+}
 
 static bool spells(const char *text, const char *name, Takes takes, const char **value) {
     const char *rest = after_prefix(text, name);

@@ -1,10 +1,12 @@
 // What each of nvcc's options means to cuhone.
 #pragma once
-#include <stddef.h>
+#include <stdbool.h>
 
 typedef enum {
-    ROLE_DEVICE,       // bears on device code, so our own compiles get it too
-    ROLE_HOST,         // for the host compiler, whose preprocessor reads device code too
+    ROLE_DEVICE, // bears on device code
+    ROLE_HOST,   // for the host compiler, whose preprocessor reads device code too
+    ROLE_INCLUDE_PATH,
+    ROLE_PRE_INCLUDE,
     ROLE_OTHER,        // bears on outputs, diagnostics or the link only
     ROLE_ARCHITECTURE, // selects what to compile for
     ROLE_LANGUAGE,
@@ -36,6 +38,11 @@ typedef struct {
     Role role;
     const char *why;
 } NvccOption;
+
+extern const char ROUNDED_AT_LINK_TIME[]; // a `why`
+
+// Whether our own compiles of device code need the option.
+bool bears_on_device_code(Role role);
 
 // The option that `word` spells, or NULL. `*value` is its value if the word holds one, else NULL.
 const NvccOption *find_nvcc_option(const char *word, const char **value);

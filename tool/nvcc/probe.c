@@ -156,8 +156,7 @@ static int compare_targets(const void *left, const void *right) {
 static ArgumentList select_device_arguments(Arena *arena, ArgumentList arguments) {
     ArgumentList selected = {0};
     FOR_EACH (argument, arguments) {
-        if (argument->role == ROLE_DEVICE || argument->role == ROLE_HOST ||
-            argument->role == ROLE_FORWARD_UNKNOWN)
+        if (bears_on_device_code(argument->role))
             APPEND(arena, selected, *argument);
         else if (argument->role == ROLE_RELOCATABLE)
             APPEND(arena, selected, make_argument(arena, ROLE_DEVICE, "-rdc=true", NULL));

@@ -35,16 +35,15 @@ int run_attached(Arena *arena, StringList arguments) {
     return run(arena, arguments, NULL, STDERR_FILENO);
 }
 
-// Unlike a pipe, a file in memory never fills up, so nobody has to read while the child runs. It appends
-// because a parallel compiler's children share it.
-static int open_capture(void) {
+// It appends because a parallel compiler's children share it.
+int open_capture(void) {
     const int capture = memfd_create("capture", MFD_CLOEXEC);
     if (capture < 0 || fcntl(capture, F_SETFL, O_APPEND) < 0)
         internal_fault("cannot capture a program's output: %s", strerror(errno));
     return capture;
 }
 
-static const char *close_capture(Arena *arena, int capture, size_t *size) {
+const char *close_capture(Arena *arena, int capture, size_t *size) {
     lseek(capture, 0, SEEK_SET);
     const char *bytes = read_descriptor(arena, capture, size);
     close(capture);

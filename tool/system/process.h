@@ -18,6 +18,11 @@ Finished run_captured(Arena *arena, StringList arguments);
 // Runs `arguments` on our own streams, and returns the status.
 int run_attached(Arena *arena, StringList arguments);
 
+// A file in memory to catch a child's output. Unlike a pipe it never fills up, so nobody has to read while
+// the child runs. Closing it gives its contents; `size` may be NULL.
+int open_capture(void);
+const char *close_capture(Arena *arena, int capture, size_t *size);
+
 // The status of a child, once it has ended.
 int wait_for_child(pid_t child);
 

@@ -65,3 +65,11 @@ const char *after_prefix(const char *text, const char *prefix) {
     const size_t length = strlen(prefix);
     return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
+
+const char *delete_all(Arena *arena, const char *text, const char *unwanted) {
+    Text kept = {.arena = arena};
+    for (const char *match; (match = strstr(text, unwanted)); text = match + strlen(unwanted))
+        text_add_bytes(&kept, text, (size_t)(match - text));
+    text_add(&kept, text);
+    return text_string(&kept);
+}

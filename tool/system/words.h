@@ -22,3 +22,6 @@ StringList split_at(Arena *arena, const char *text, char separator);
 
 // What follows `prefix`, or NULL if `text` does not start with it.
 const char *after_prefix(const char *text, const char *prefix);
+
+// `text` without any occurrence of `unwanted`, which is not empty.
+const char *delete_all(Arena *arena, const char *text, const char *unwanted);

@@ -1,0 +1,37 @@
+// cuhone's own command line.
+#pragma once
+#include "passes/plan/settings.h"
+
+#include <stdio.h>
+
+enum { EXIT_USAGE = 2 };
+
+typedef enum {
+    COMMAND_NONE,
+    COMMAND_OPT,
+    COMMAND_NVCC,
+    COMMAND_DOCTOR,
+    COMMAND_HELP,
+    COMMAND_VERSION
+} Command;
+
+typedef struct {
+    Command command;
+    Settings settings;
+    const char *architecture; // or NULL
+    bool strict;
+    int time_limit;     // in seconds, for each source
+    StringList reports; // paths; "-" is standard output
+
+    const char *nvcc; // a name or a path; NULL if the user gave none
+    StringList nvcc_arguments;
+
+    // For `opt` only. All but the source may be NULL.
+    const char *source, *output, *output_folder, *build_folder;
+    bool diff;
+} Options;
+
+// Returns NULL, or what is wrong with the arguments.
+const char *parse_options(Arena *arena, Options *options, StringList arguments);
+
+void print_help(FILE *stream);

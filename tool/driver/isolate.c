@@ -1,0 +1,98 @@
+#include "tool/driver/isolate.h"
+
+#include "tool/driver/transfer.h"
+#include "tool/system/files.h"
+#include "tool/system/process.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+Compiler *load_compiler(Arena *arena, const char **problem) {
+    const char *prefix = path_folder(arena, path_folder(arena, real_path(arena, "/proc/self/exe")));
+    void *module = dlopen(path_join(arena, prefix, CUHONE_MODULE), RTLD_NOW);
+    Compiler *compiler = module ? (Compiler *)dlsym(module, "hone") : NULL;
+    if (!compiler)
+        *problem = arena_format(arena, "%s", dlerror());
+    return compiler;
+}
+
+static Outcome fault(Arena *arena, const char *message) {
+    Outcome outcome = {0};
+    add_remark(arena, &outcome.remarks, (Remark){.kind = REMARK_FAULT, .pass = "driver"}, "%s", message);
+    return outcome;
+}
+
+static void start_clock(int seconds) {
+    sigset_t alarm_only;
+    sigemptyset(&alarm_only);
+    sigaddset(&alarm_only, SIGALRM);
+    sigprocmask(SIG_UNBLOCK, &alarm_only, NULL);
+    signal(SIGALRM, SIG_DFL);
+    alarm((unsigned)seconds);
+}
+
+static _Noreturn void run_child(Arena *arena, const Request *request, int time_limit, int log, FILE *result) {
+    setpgid(0, 0); // the compilers that it starts can then be ended with it
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setenv("TMPDIR", request->toolchain->scratch, 1);
+    dup2(log, STDOUT_FILENO);
+    dup2(log, STDERR_FILENO);
+    start_clock(time_limit);
+
+    const char *problem = NULL;
+    Compiler *compiler = load_compiler(arena, &problem);
+    Outcome outcome =
+        compiler
+            ? compiler(arena, request)
+            : fault(arena, arena_format(arena, "cannot load the parser (%s); run `cuhone doctor`", problem));
+    const bool sent = send_outcome(result, &outcome);
+    fflush(NULL);
+    _exit(sent ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+// Until the child is reaped, its id cannot name anybody else's process group.
+static int wait_and_end_group(pid_t child) {
+    siginfo_t ending;
+    while (waitid(P_PID, (id_t)child, &ending, WEXITED | WNOWAIT) < 0 && errno == EINTR)
+        continue;
+    kill(-child, SIGKILL);
+    return wait_for_child(child);
+}
+
+static const char *describe_failure(Arena *arena, int status, int time_limit, const char *printed) {
+    if (status == EXIT_SIGNAL_BASE + SIGALRM)
+        return arena_format(arena, "cuhone gave up after %d s; --time-limit gives it longer", time_limit);
+    if (status > EXIT_SIGNAL_BASE)
+        return arena_format(arena, "cuhone crashed: %s", strsignal(status - EXIT_SIGNAL_BASE));
+    const char *reason = strstr(printed, "internal fault: ");
+    if (reason)
+        return arena_string(arena, reason, strcspn(reason, "\n"));
+    return arena_format(arena, "cuhone ended with status %d and no result", status);
+}
+
+Outcome hone_in_isolation(Arena *arena, const Request *request, int time_limit, const char **printed) {
+    *printed = "";
+    const char *result_path = path_join(arena, request->toolchain->scratch, "outcome");
+    FILE *result = fopen(result_path, "w+be");
+    if (!result)
+        return fault(arena, arena_format(arena, "cannot write to the temporary folder: %s", strerror(errno)));
+    const int log = open_capture();
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child == 0)
+        run_child(arena, request, time_limit, log, result);
+    const int status = child < 0 ? EXIT_NOT_STARTED : wait_and_end_group(child);
+    *printed = close_capture(arena, log, NULL);
+
+    Outcome outcome;
+    const bool received =
+        status == 0 && fseek(result, 0, SEEK_SET) == 0 && receive_outcome(arena, result, &outcome);
+    fclose(result);
+    return received ? outcome : fault(arena, describe_failure(arena, status, time_limit, *printed));
+}
