@@ -96,7 +96,7 @@ constexpr unsigned cover(size_t extent, unsigned step) {
 #endif
 
 [[maybe_unused]] static const char *last_outcome = "unchanged";
-#define CUHONE_OBSERVE(kernel, outcome) (last_outcome = (outcome))
+#define CUHONE_OBSERVE(kernel, outcome) (::last_outcome = (outcome))
 
 // Each module has a CUDA runtime of its own, so its last error has to be fetched from inside it.
 #define WORKLOAD(name)                                                                                       \

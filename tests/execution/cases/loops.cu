@@ -1,0 +1,218 @@
+// A serial loop in each thread: sums over rows and columns, loops that end early, and nested loops.
+//
+// RECIPE:
+// RECIPE: --set coarsen.x=1 --set unroll.factor=8 --set prefetch.distance=2 --set stage.depth=0 => promote unroll prefetch
+// RECIPE: --set coarsen.x=4 --set unroll.factor=3 --set unroll.jam=2 --set stage.depth=0 --set reorder.reach=8 => coarsen unroll
+// RECIPE: --set stage.depth=3 => stage
+#include "scenario.h"
+
+struct Shape {
+    int rows, columns;
+};
+
+static const Shape SHAPES[] = {{1, 1}, {3, 7}, {32, 64}, {33, 65}, {31, 63}, {70, 260}, {261, 24}, {5, 523}};
+
+__global__ void row_dot(float *y, const float *a, const float *x, int rows, int columns) {
+    int row = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row < rows)
+        for (int column = 0; column < columns; column++)
+            y[row] += a[row * columns + column] * x[column];
+}
+
+__global__ void column_dot(double *y, const double *a, const double *x, int rows, int columns) {
+    int column = blockIdx.x * blockDim.x + threadIdx.x;
+    if (column >= columns)
+        return;
+    y[column] = 0;
+    int row = 0;
+    while (row < rows) {
+        y[column] += a[row * columns + column] * x[row];
+        row++;
+    }
+}
+
+static void launch_dots(Shape shape, unsigned blocks) {
+    const auto [rows, columns] = shape;
+    const float *a = input<float>(rows * columns), *x = input<float>(columns);
+    row_dot<<<blocks, 48>>>(input<float>(rows), a, x, rows, columns);
+    const double *b = input<double>(rows * columns), *w = input<double>(rows);
+    column_dot<<<blocks, 48>>>(output<double>(columns), b, w, rows, columns);
+}
+
+SCENARIO(row_and_column_sums) {
+    for (const Shape shape : SHAPES) {
+        launch_dots(shape, 11);
+        EXPECT(TWIN);
+    }
+    launch_dots({100, 100}, 1);
+    EXPECT(TWIN);
+}
+
+// The original touches no memory here, so neither may a twin.
+SCENARIO(empty_loops) {
+    for (const int columns : {0, -4}) {
+        row_dot<<<2, 48>>>(nullptr, nullptr, nullptr, 90, columns);
+        column_dot<<<2, 48>>>(output<double>(90), nullptr, nullptr, columns, 90);
+        EXPECT(EITHER);
+    }
+}
+
+SCENARIO(misaligned_rows) {
+    const float *a = input<float>(40 * 128 + 1) + 1, *x = input<float>(128 + 3) + 3;
+    row_dot<<<1, 48>>>(input<float>(40), a, x, 40, 128);
+    EXPECT(TWIN);
+}
+
+__global__ void softmax(float *out, const float *in, int rows, int columns) {
+    int row = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row >= rows)
+        return;
+    const float *x = in + row * columns;
+    float *y = out + row * columns;
+    float highest = x[0], total = 0;
+    for (int i = 1; i < columns; i++)
+        highest = fmaxf(highest, x[i]);
+    for (int i = 0; i < columns; i++) {
+        y[i] = expf(x[i] - highest);
+        total += y[i];
+    }
+    for (int i = 0; i < columns; i++)
+        y[i] /= total;
+}
+
+// Each iteration reads what the one before wrote, so that load cannot be issued early.
+__global__ void running_sum(float *a, int rows, int columns) {
+    int row = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row < rows)
+        for (int i = 1; i < columns; i++)
+            a[row * columns + i] += a[row * columns + i - 1];
+}
+
+__global__ void odd_steps(float *out, const float *a, int rows, int columns) {
+    int row = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row >= rows)
+        return;
+    float value = 0;
+    for (int i = columns - 1; i >= 0; i--)
+        value = value * 0.5f + a[row * columns + i];
+    int last;
+    for (last = 2; last <= columns - 1; last += 3)
+        value -= a[row * columns + last];
+    out[row] = value + last;
+}
+
+SCENARIO(several_passes_over_a_row) {
+    for (const auto [rows, columns] : SHAPES) {
+        const float *in = input<float>(rows * columns);
+        softmax<<<cover(rows, 64), 64>>>(output<float>(rows * columns), in, rows, columns);
+        odd_steps<<<cover(rows, 64), 64>>>(output<float>(rows), in, rows, columns);
+        EXPECT(TWIN);
+        float *values = input<float>(rows * columns);
+        softmax<<<cover(rows, 64), 64>>>(values, values, rows, columns);
+        running_sum<<<cover(rows, 64), 64>>>(values, rows, columns);
+        EXPECT(EITHER);
+    }
+}
+
+// The bound is no promise that the memory exists: the terminator comes first.
+__global__ void sum_to_terminator(int *sums, const int *text, int stride, int bound, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n)
+        return;
+    for (int k = 0; k < bound; k++) {
+        if (text[i * stride + k] == 0)
+            break;
+        sums[i] += text[i * stride + k];
+    }
+}
+
+__global__ void first_large(int *position, const float *a, int rows, int columns) {
+    int row = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row >= rows)
+        return;
+    for (int i = 0; i < columns; i++) {
+        if (a[row * columns + i] < 0.9f)
+            continue;
+        position[row] = i;
+        return;
+    }
+}
+
+SCENARIO(loops_that_end_early) {
+    constexpr int n = 70, stride = 21;
+    int *text = input<int>(n * stride);
+    cudaMemsetAsync(text + n * stride - 1, 0, sizeof(int));
+    sum_to_terminator<<<2, 48>>>(input<int>(n), text, stride, 1 << 20, n);
+    const float *a = input<float>(n * stride);
+    first_large<<<2, 48>>>(output<int>(n), a, n, stride);
+    EXPECT(EITHER);
+}
+
+// The matrix is packed, so there is nothing beyond the diagonal to read.
+__global__ void packed_triangle(float *y, const float *a, const float *x, int n) {
+    int row = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row < n)
+        for (int column = 0; column <= row; column++)
+            y[row] += a[row * (row + 1) / 2 + column] * x[column];
+}
+
+__global__ void upper_triangle(float *y, const float *a, int n) {
+    int column = blockIdx.x * blockDim.x + threadIdx.x;
+    if (column < n)
+        for (int row = column + 1; row < n; row++)
+            y[column] -= a[row * n + column];
+}
+
+SCENARIO(triangular_loops) {
+    for (const int n : {2, 9, 64, 101}) {
+        const float *a = input<float>(n * n);
+        upper_triangle<<<cover(n, 32), 32>>>(input<float>(n), a, n);
+        EXPECT(TWIN);
+        const float *packed = input<float>(n * (n + 1) / 2), *x = input<float>(n);
+        packed_triangle<<<cover(n, 32), 32>>>(input<float>(n), packed, x, n);
+        EXPECT(EITHER);
+    }
+}
+
+__global__ void nearest_centre(int *label, const float *points, const float *centres, int n, int k,
+                               int dimensions) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n)
+        return;
+    int nearest = -1;
+    float least = 1e30f;
+    for (int centre = 0; centre < k; centre++) {
+        float distance = 0;
+        for (int d = 0; d < dimensions; d++) {
+            float difference = points[d * n + i] - centres[centre * dimensions + d];
+            distance += difference * difference;
+        }
+        if (distance < least) {
+            least = distance;
+            nearest = centre;
+        }
+    }
+    label[i] = nearest;
+}
+
+// One value runs through both loops, so jamming the outer one would reorder its updates.
+__global__ void nested_recurrence(float *out, const float *points, int n, int k, int dimensions) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n)
+        return;
+    float value = 0;
+    for (int round = 0; round < k; round++)
+        for (int d = 0; d < dimensions; d++)
+            value = value * 0.75f + points[d * n + i] + round;
+    out[i] = value;
+}
+
+SCENARIO(nested_loops) {
+    for (const int n : {3, 128, 133})
+        for (const auto [k, dimensions] : {Shape{1, 1}, Shape{8, 16}, Shape{11, 5}}) {
+            const float *points = input<float>(n * dimensions), *centres = input<float>(k * dimensions);
+            nearest_centre<<<cover(n, 64), 64>>>(output<int>(n), points, centres, n, k, dimensions);
+            nested_recurrence<<<cover(n, 64), 64>>>(output<float>(n), points, n, k, dimensions);
+            EXPECT(TWIN);
+        }
+}
