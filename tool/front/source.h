@@ -1,0 +1,17 @@
+// What parse_source() keeps for splice().
+#pragma once
+#include "tool/front/catalog.h"
+#include "tool/front/front.h"
+
+struct KernelSite {
+    const Entry *entry;
+    const char *template_arguments; // "<float, 4>" or ""; NULL if they cannot be named
+};
+
+struct Source {
+    Parser parser;
+    Unit *unit; // the pass for the first target
+    Catalog catalog;
+    InstanceList instances;
+    StringList user_macros; // of every pass
+};
