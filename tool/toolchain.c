@@ -61,7 +61,7 @@ static int quantity(const char *line, const char *unit) {
 // ptxas -v prints for each entry its name, its frame and then its registers. Frames of callees follow.
 static void read_resources(Arena *arena, Assembly *assembly) {
     static const char ENTRY[] = "Compiling entry function '";
-    StringList lines = split_at(arena, assembly->log, '\n');
+    const StringList lines = split_at(arena, assembly->log, '\n');
     Resources current = {0};
     FOR_EACH (line, lines) {
         const char *entry = strstr(*line, ENTRY);

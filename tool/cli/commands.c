@@ -36,8 +36,7 @@ const char *require_nvcc(Arena *arena, const char *name) {
 }
 
 bool write_reports(Arena *arena, const Options *options, Report report) {
-    StringList paths = options->reports;
-    FOR_EACH (path, paths) {
+    FOR_EACH (path, options->reports) {
         const bool is_json = !strcmp(path_extension(*path), ".json");
         const char *text = is_json ? render_json(arena, report) : render_text(arena, report);
         if (!strcmp(*path, "-")) {

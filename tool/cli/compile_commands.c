@@ -28,7 +28,7 @@ static bool read_entry(Arena *arena, CompileCommand *command, const json_t *entr
                                 .source = copy_string(arena, json_object_get(entry, "file"))};
     if (!is_same_file(path_join(arena, command->folder, command->source), source))
         return false;
-    StringList words = command_words(arena, entry);
+    const StringList words = command_words(arena, entry);
     FOR_EACH (word, words) {
         if (command->nvcc)
             APPEND(arena, command->arguments, *word);

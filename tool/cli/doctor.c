@@ -77,7 +77,7 @@ static void check_gpus(Arena *arena) {
     StringList command = {0};
     ADD_WORDS(arena, &command, "nvidia-smi", "--query-gpu=name,compute_cap", "--format=csv,noheader");
     const Finished query = run_captured(arena, command);
-    StringList gpus = split_at(arena, query.status == 0 ? query.output : "", '\n');
+    const StringList gpus = split_at(arena, query.status == 0 ? query.output : "", '\n');
     FOR_EACH (gpu, gpus)
         found("GPU", *gpu);
     if (!gpus.count)

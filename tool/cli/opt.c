@@ -18,7 +18,7 @@ static bool bears_on_source(Role role) {
 // The command that compiles the source alone, into `scratch`.
 static bool add_trial_compile(Arena *arena, StringList *words, const Options *options, CompileCommand command,
                               const char *scratch) {
-    ArgumentList given = parse_arguments(arena, command.arguments);
+    const ArgumentList given = parse_arguments(arena, command.arguments);
     ArgumentList kept = {0};
     FOR_EACH (argument, given)
         if (bears_on_source(argument->role) &&

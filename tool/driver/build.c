@@ -73,7 +73,7 @@ static ArgumentList effective_arguments(const Build *build) {
 }
 
 static Remark find_objection(const Build *build) {
-    ArgumentList arguments = effective_arguments(build);
+    const ArgumentList arguments = effective_arguments(build);
     FOR_EACH (argument, arguments) {
         const Remark objection = objection_to(build->arena, argument);
         if (objection.message)
@@ -113,7 +113,7 @@ static void resolve_locations(Arena *arena, Unit *unit) {
 
 void hone_sources(Build *build, Honing honing) {
     Arena *arena = build->arena;
-    UnitList units = units_worth_parsing(build, honing);
+    const UnitList units = units_worth_parsing(build, honing);
     if (!units.count)
         return;
     Toolchain toolchain;
@@ -150,7 +150,7 @@ static Finished run_with(const Build *build, ArgumentList arguments) {
 }
 
 static const char *first_error(Arena *arena, const char *log) {
-    StringList lines = split_at(arena, log, '\n');
+    const StringList lines = split_at(arena, log, '\n');
     FOR_EACH (line, lines)
         if (strstr(*line, "error") || strstr(*line, "fatal") || strstr(*line, "undefined reference"))
             return *line;
@@ -183,7 +183,11 @@ static const char *compile_mirror(Build *build, EditedFileList edited, StringLis
     Mirror mirror;
     if (!create_mirror(arena, &mirror, build->scratch, build->arguments, edited, user_files))
         return arena_format(arena, "cannot write the rewritten source: %s", strerror(errno));
-    *finished = run_with(build, mirror_arguments(&mirror, build->arguments));
+    ArgumentList arguments = mirror_arguments(&mirror, build->arguments);
+    const DependencyFileList dependencies = divert_dependencies(arena, &arguments, build->scratch);
+    *finished = run_with(build, arguments);
+    if (!unmirror_dependencies(&mirror, dependencies))
+        return arena_format(arena, "cannot write the dependency file: %s", strerror(errno));
     finished->output = unmirror_text(&mirror, finished->output);
     finished->output_size = strlen(finished->output);
     finished->errors = unmirror_text(&mirror, finished->errors);
@@ -192,8 +196,6 @@ static const char *compile_mirror(Build *build, EditedFileList edited, StringLis
         return arena_format(arena, "nvcc rejected the rewritten source: %s",
                             first_error(arena, finished->errors));
     }
-    if (!unmirror_dependencies(arena, &mirror, build->arguments))
-        return arena_format(arena, "cannot correct the dependency file: %s", strerror(errno));
     return NULL;
 }
 
@@ -226,11 +228,10 @@ Finished check_original(const Build *build) {
         return (Finished){.output = "", .errors = ""};
     ArgumentList arguments = {0};
     APPEND(build->arena, arguments, make_argument(build->arena, ROLE_OUTPUT_FOLDER, "-odir", build->scratch));
-    for (int i = 0; i < build->arguments.count; i++) {
-        const Argument argument = build->arguments.items[i];
-        if (argument.role != ROLE_OUTPUT && argument.role != ROLE_OUTPUT_FOLDER &&
-            argument.role != ROLE_DEPENDENCY_FILE)
-            APPEND(build->arena, arguments, argument);
+    FOR_EACH (argument, build->arguments) {
+        if (argument->role != ROLE_OUTPUT && argument->role != ROLE_OUTPUT_FOLDER &&
+            argument->role != ROLE_DEPENDENCY_FILE)
+            APPEND(build->arena, arguments, *argument);
     }
     return run_with(build, arguments);
 }
@@ -241,7 +242,7 @@ bool has_fault(const Build *build) {
 
 Report build_report(const Build *build) {
     Report report = {0};
-    for (int i = 0; i < build->units.count; i++)
-        add_to_report(build->arena, &report, build->units.items[i].outcome);
+    FOR_EACH (unit, build->units)
+        add_to_report(build->arena, &report, unit->outcome);
     return report;
 }

@@ -30,7 +30,7 @@ static void add_prerequisite(Arena *arena, Rule *rule, const char *written) {
 
 static Rule read_rule(Arena *arena, const char *text, const char *separator) {
     Rule rule = {.target = arena_string(arena, text, (size_t)(separator - text))};
-    StringList lines = split_at(arena, separator + strlen(SEPARATOR), '\n');
+    const StringList lines = split_at(arena, separator + strlen(SEPARATOR), '\n');
     bool continues = true;
     FOR_EACH (line, lines) {
         if (!continues) {
@@ -56,47 +56,78 @@ static const char *format_rule(Arena *arena, Rule rule) {
     return text_string(&text);
 }
 
-static bool unmirror_file(Arena *arena, const Mirror *mirror, const char *path) {
-    const char *written = is_file(path) ? read_file(arena, path, NULL) : NULL;
+static bool unmirror_file(const Mirror *mirror, DependencyFile file) {
+    Arena *arena = mirror->arena;
+    const char *written = is_file(file.written) ? read_file(arena, file.written, NULL) : NULL;
     if (!written)
         return true;
     const char *text = unmirror_text(mirror, written);
-    if (!strcmp(text, written))
+    if (!strcmp(text, written) && !strcmp(file.written, file.destination))
         return true; // not from this compile
     const char *separator = strstr(text, SEPARATOR);
     if (separator)
         text = format_rule(arena, read_rule(arena, text, separator));
-    return write_file(arena, path, text, strlen(text));
+    return write_file(arena, file.destination, text, strlen(text));
+}
+
+bool unmirror_dependencies(const Mirror *mirror, DependencyFileList files) {
+    FOR_EACH (file, files)
+        if (!unmirror_file(mirror, *file))
+            return false;
+    return true;
 }
 
 static const char *with_dependency_extension(Arena *arena, const char *path) {
     return arena_format(arena, "%.*s.d", (int)(strlen(path) - strlen(path_extension(path))), path);
 }
 
-// Every place where nvcc may have put one.
-static StringList candidate_files(Arena *arena, ArgumentList arguments) {
-    const Argument *folder = find_argument(arguments, ROLE_OUTPUT_FOLDER);
-    const char *output_folder = folder ? folder->value : ".";
-    StringList paths = {0};
-    APPEND(arena, paths, path_join(arena, output_folder, "a.d"));
-    FOR_EACH (argument, arguments) {
-        const char *derived = with_dependency_extension(arena, argument->value);
-        if (argument->role == ROLE_DEPENDENCY_FILE)
-            APPEND(arena, paths, argument->value);
-        else if (argument->role == ROLE_OUTPUT)
-            APPEND(arena, paths, derived);
-        else if (argument->role == ROLE_INPUT)
-            APPEND(arena, paths, path_join(arena, output_folder, path_name(derived)));
-    }
-    return paths;
+// The file that -MF or -o asks for, or NULL.
+static const char *named_file(Arena *arena, ArgumentList arguments) {
+    const Argument *file = find_argument(arguments, ROLE_DEPENDENCY_FILE);
+    const Argument *output = find_argument(arguments, ROLE_OUTPUT);
+    if (file)
+        return file->value;
+    return output ? with_dependency_extension(arena, output->value) : NULL;
 }
 
-bool unmirror_dependencies(Arena *arena, const Mirror *mirror, ArgumentList arguments) {
-    if (!find_argument(arguments, ROLE_DEPENDENCIES))
-        return true;
-    StringList paths = candidate_files(arena, arguments);
-    FOR_EACH (path, paths)
-        if (!unmirror_file(arena, mirror, *path))
-            return false;
-    return true;
+// Without a name, nvcc calls the file after each source, or after a.out.
+static DependencyFileList default_files(Arena *arena, ArgumentList arguments) {
+    const Argument *folder = find_argument(arguments, ROLE_OUTPUT_FOLDER);
+    StringList namesakes = {0};
+    APPEND(arena, namesakes, "a.out");
+    FOR_EACH (argument, arguments)
+        if (argument->role == ROLE_INPUT)
+            APPEND(arena, namesakes, path_name(argument->value));
+    DependencyFileList files = {0};
+    FOR_EACH (name, namesakes) {
+        const char *path =
+            path_join(arena, folder ? folder->value : ".", with_dependency_extension(arena, *name));
+        APPEND(arena, files, (DependencyFile){path, path});
+    }
+    return files;
+}
+
+DependencyFileList divert_dependencies(Arena *arena, ArgumentList *arguments, const char *scratch) {
+    DependencyFileList files = {0};
+    if (!find_argument(*arguments, ROLE_DEPENDENCIES))
+        return files;
+    const char *destination = named_file(arena, *arguments);
+    if (!destination)
+        return default_files(arena, *arguments);
+
+    ArgumentList others = {0};
+    int inputs = 0;
+    FOR_EACH (argument, *arguments) {
+        inputs += argument->role == ROLE_INPUT;
+        if (argument->role != ROLE_DEPENDENCY_FILE)
+            APPEND(arena, others, *argument);
+    }
+    DependencyFile file = {destination, destination};
+    if (inputs == 1) { // nvcc takes -MF for no more
+        file.written = path_join(arena, scratch, "dependencies.d");
+        APPEND(arena, others, make_argument(arena, ROLE_DEPENDENCY_FILE, "-MF", file.written));
+        *arguments = others;
+    }
+    APPEND(arena, files, file);
+    return files;
 }

@@ -143,7 +143,7 @@ ArgumentList mirror_arguments(const Mirror *mirror, ArgumentList arguments) {
             APPEND(arena, moved, make_argument(arena, ROLE_INPUT, in_mirror(mirror, argument->value), NULL));
         } else if (argument->role == ROLE_INCLUDE_PATH || argument->role == ROLE_PRE_INCLUDE) {
             const char *flag = argument->role == ROLE_INCLUDE_PATH ? "-I" : "-include";
-            StringList paths = paths_of(arena, argument);
+            const StringList paths = paths_of(arena, argument);
             FOR_EACH (path, paths)
                 APPEND(arena, moved,
                        make_argument(arena, argument->role, flag, mirrored_search_path(mirror, *path)));

@@ -62,7 +62,7 @@ static void follow_includes(Scan *scan, const char *folder, const char *text) {
 Sighting scan_source(Arena *arena, const char *source, ArgumentList arguments) {
     Scan scan = {.arena = arena, .folders = paths_of_role(arena, arguments, ROLE_INCLUDE_PATH)};
     enqueue(&scan, source);
-    StringList forced = paths_of_role(arena, arguments, ROLE_PRE_INCLUDE);
+    const StringList forced = paths_of_role(arena, arguments, ROLE_PRE_INCLUDE);
     FOR_EACH (header, forced)
         enqueue_header(&scan, ".", *header);
     APPEND(arena, scan.folders, path_folder(arena, source)); // a link includes from where the link is

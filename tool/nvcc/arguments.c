@@ -44,7 +44,7 @@ static Argument read_argument(Arena *arena, WordList words, int *next) {
 }
 
 static bool parse_options_files(Parser *parser, const char *comma_separated) {
-    StringList paths = split_at(parser->arena, comma_separated, ',');
+    const StringList paths = split_at(parser->arena, comma_separated, ',');
     FOR_EACH (path, paths) {
         if (++parser->options_files > MOST_OPTIONS_FILES || !is_file(*path))
             return false;

@@ -17,7 +17,7 @@ typedef struct {
 } DryRun;
 
 static DryRun read_dry_run(Arena *arena, const char *log) {
-    StringList lines = split_at(arena, log, '\n');
+    const StringList lines = split_at(arena, log, '\n');
     StringList steps = {0};
     Text messages = {.arena = arena};
     FOR_EACH (line, lines) {
@@ -48,7 +48,7 @@ static void read_layout(Arena *arena, Toolchain *toolchain, DryRun run) {
     toolchain->root = real_path(arena, *top ? top : path_join(arena, setting(run, "_HERE_="), ".."));
     const char *ptxas = find_program(arena, "ptxas", setting(run, "PATH="));
     toolchain->ptxas = ptxas ? ptxas : "ptxas";
-    StringList words = split_shell_words(
+    const StringList words = split_shell_words(
         arena, arena_format(arena, "%s %s", setting(run, "INCLUDES="), setting(run, "SYSTEM_INCLUDES=")));
     FOR_EACH (word, words) {
         const char *folder = after_prefix(*word, "-I") ? *word + strlen("-I") : *word;
@@ -134,7 +134,7 @@ static void read_assembler(Arena *arena, Toolchain *toolchain, StringList words)
 
 static void read_commands(Arena *arena, Toolchain *toolchain, DryRun run) {
     FOR_EACH (step, run.steps) {
-        StringList words = split_shell_words(arena, *step);
+        const StringList words = split_shell_words(arena, *step);
         if (!words.count || strchr(words.items[0], '='))
             continue;
         const char *program = path_name(words.items[0]);

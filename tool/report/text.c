@@ -53,7 +53,7 @@ const char *render_text(Arena *arena, Report report) {
 
 const char *render_diagnostics(Arena *arena, Report report, RemarkKind kind, const char *severity) {
     Text text = {.arena = arena};
-    RemarkList remarks = remarks_of_kind(arena, report, kind);
+    const RemarkList remarks = remarks_of_kind(arena, report, kind);
     FOR_EACH (remark, remarks) {
         add_location(&text, remark->at, true);
         text_format(&text, "%s: %s [cuhone-%s]\n", severity, remark->message, remark->pass);

@@ -43,7 +43,7 @@ WordList split_words(Arena *arena, const char *text, Quoting quoting) {
 }
 
 StringList split_shell_words(Arena *arena, const char *command) {
-    WordList words = split_words(arena, command, QUOTING_SHELL);
+    const WordList words = split_words(arena, command, QUOTING_SHELL);
     StringList values = {0};
     FOR_EACH (word, words)
         APPEND(arena, values, word->value);
