@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# Gives a case an empty folder to work in, `cuhone` and `nvcc` on PATH, and ways to assert.
+set -euo pipefail
+
+sandbox=$(realpath "$(mktemp -d)")
+trap 'rm -rf "$sandbox"' EXIT
+trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+mkdir "$sandbox/work" "$sandbox/tmp"
+cd "$sandbox/work"
+export TMPDIR=$sandbox/tmp
+PATH=$(dirname "$CUHONE"):$(dirname "$NVCC"):$PATH
+
+fail() {
+    echo "${BASH_SOURCE[-1]}:${BASH_LINENO[-2]}: $*" >&2
+    exit 1
+}
+
+# Puts on PATH a copy of the executable whose module is scripted_compiler.c.
+use_scripted_compiler() {
+    install -D "$CUHONE" "$sandbox/prefix/bin/cuhone"
+    install -D "$SCRIPTED_COMPILER" "$sandbox/prefix/lib/cuhone/compiler.so"
+    PATH=$sandbox/prefix/bin:$PATH
+}
+
+# exits STATUS COMMAND...: leaves what the command printed in the files `out` and `err`.
+exits() {
+    local wanted=$1 status=0
+    shift
+    "$@" >out 2>err || status=$?
+    [[ $status == "$wanted" ]] || fail "status $status instead of $wanted: $*"$'\n'"$(cat err)"
+}
+
+quietly() {
+    exits 0 "$@"
+    [[ ! -s out && ! -s err ]] || fail "not quiet: $*"$'\n'"$(cat out err)"
+}
+
+# has FILE TEXT, lacks FILE TEXT
+has() { grep -aqF -- "$2" "$1" || fail "$1 lacks '$2':"$'\n'"$(head -c 2000 "$1" | tr -d '\0')"; }
+lacks() {
+    [[ -f $1 ]] || fail "there is no $1"
+    if grep -aqF -- "$2" "$1"; then fail "$1 has '$2'"; fi
+}
+
+absent() { [[ ! -e $1 ]] || fail "$1 exists"; }
+no_temporaries() { [[ -z $(ls -A "$TMPDIR") ]] || fail "left behind: $(ls -A "$TMPDIR")"; }
+
+# A source for the scripted compiler. Its object file holds "text before" or "text honed!".
+write_fill() {
+    cat >"$1" <<'SOURCE'
+const char *text() { return "text before"; }
+__global__ void fill(int *a) {
+    a[threadIdx.x] = 1;
+}
+void run(int *a) { fill<<<1, 32>>>(a); }
+SOURCE
+}
+
+# A source that the real compiler rewrites.
+write_scale() {
+    cat >"$1" <<'SOURCE'
+__global__ void scale(float *a, const float *b, float s, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        a[i] = s * b[i];
+}
+void run(float *a, const float *b, int n) { scale<<<(n + 255) / 256, 256>>>(a, b, 2.0f, n); }
+SOURCE
+}
