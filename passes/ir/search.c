@@ -142,6 +142,14 @@ bool block_jumps_out(Block block) {
     return false;
 }
 
+bool block_continues(Block block) {
+    FOR_EACH (stmt, block)
+        if ((*stmt)->kind == STMT_CONTINUE ||
+            (!is_loop(*stmt) && (block_continues((*stmt)->body) || block_continues((*stmt)->otherwise))))
+            return true;
+    return false;
+}
+
 int count_stmts(Block block) {
     int count = block.count;
     FOR_EACH (stmt, block)

@@ -28,6 +28,7 @@ void collect_declared(Arena *arena, Block block, VarList *vars);
 // Whether a break, continue or return can take control out of the statement.
 bool jumps_out(const Stmt *stmt);
 bool block_jumps_out(Block block);
+bool block_continues(Block block); // the loop around it
 int count_stmts(Block block);
 
 // Called on each node after its operands were rewritten. Returns the node or its replacement.

@@ -106,14 +106,6 @@ static void print_for(Printer *printer, const Stmt *loop) {
     print_nested(&inner, loop->body, needs_braces(printer, loop->body));
 }
 
-static bool continues(Block block) {
-    FOR_EACH (stmt, block)
-        if ((*stmt)->kind == STMT_CONTINUE ||
-            (!is_loop(*stmt) && (continues((*stmt)->body) || continues((*stmt)->otherwise))))
-            return true;
-    return false;
-}
-
 static bool only_assigns(Block block) {
     FOR_EACH (stmt, block)
         if ((*stmt)->kind != STMT_ASSIGN)
@@ -141,7 +133,7 @@ static void print_loop(Printer *printer, const Stmt *loop) {
     Text *out = printer->out;
     const bool latch_in_header =
         loop->otherwise.count && only_assigns(loop->otherwise) && !printer->line_marks;
-    if (!latch_in_header && loop->otherwise.count && continues(loop->body)) {
+    if (!latch_in_header && loop->otherwise.count && block_continues(loop->body)) {
         print_rotated_loop(printer, loop);
         return;
     }

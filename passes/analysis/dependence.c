@@ -1,0 +1,140 @@
+#include "passes/analysis/dependence.h"
+
+#include "passes/analysis/range.h"
+#include "passes/ir/arithmetic.h"
+#include "passes/ir/walk.h"
+
+static bool assume_at_least(Arena *arena, Poly value, int64_t least, Needs *needs) {
+    if (poly_is_constant(value))
+        return poly_constant_term(value) >= least;
+    if (!is_host_poly(value))
+        return false;
+    add_need(arena, needs,
+             (Need){.kind = NEED_AT_LEAST, .value = poly_expr(arena, value, &type_llong), .number = least});
+    return true;
+}
+
+// The least or greatest value of `offset` over the loops around an access.
+static bool extreme_offset(Arena *arena, const Access *access, bool greatest, Poly *offset, Needs *needs) {
+    for (int depth = access->path.count - 1; depth >= 0; depth--) {
+        const Stmt *loop = access->path.items[depth];
+        if (loop->kind != STMT_FOR || !poly_mentions(*offset, loop->var))
+            continue;
+        Poly stride, rest, distance;
+        const Poly value = poly_of(arena, greatest ? shifted(arena, loop->end, -1) : loop->begin);
+        if (!poly_split(arena, *offset, loop->var, &stride, &rest) ||
+            !assume_at_least(arena, stride, 0, needs) || !poly_multiply(arena, stride, value, &distance))
+            return false;
+        *offset = poly_add(arena, rest, distance);
+    }
+    return true;
+}
+
+// Whether all that `high` touches in one iteration lies below all that `low` touches in the next.
+static bool stays_below_next(Arena *arena, const Access *high, const Access *low, const Var *counter,
+                             VarList changing, Needs *needs) {
+    Poly stride, other_stride, top, bottom;
+    if (!poly_split(arena, high->bytes, counter, &stride, &top) ||
+        !poly_split(arena, low->bytes, counter, &other_stride, &bottom) ||
+        !poly_equal(stride, other_stride) || !extreme_offset(arena, high, true, &top, needs) ||
+        !extreme_offset(arena, low, false, &bottom, needs))
+        return false;
+    APPEND(arena, changing, counter);
+    if (poly_mentions_any(top, changing) || poly_mentions_any(bottom, changing))
+        return false;
+    const Poly room = poly_subtract(arena, poly_add(arena, stride, bottom), top);
+    return assume_at_least(arena, stride, 0, needs) &&
+           assume_at_least(arena, room, high->place->type->size, needs);
+}
+
+bool iterations_are_apart(Arena *arena, AccessList accesses, const Var *counter, VarList changing,
+                          Needs *needs) {
+    Needs extended = *needs;
+    FOR_EACH (high, accesses)
+        FOR_EACH (low, accesses)
+            if ((high->kind != ACCESS_LOAD || low->kind != ACCESS_LOAD) &&
+                !stays_below_next(arena, high, low, counter, changing, &extended))
+                return false;
+    *needs = extended;
+    return true;
+}
+
+static bool only_atomics(AccessList accesses) {
+    FOR_EACH (access, accesses)
+        if (access->kind != ACCESS_CALL || access->stmt->value->effect != EFFECT_ATOMIC)
+            return false;
+    return true;
+}
+
+bool iterations_are_independent(Arena *arena, const Stmt *loop, Needs *needs) {
+    const AccessList accesses = collect_accesses(arena, loop->body);
+    VarList written = {0}, declared = {0};
+    collect_written(arena, loop->body, &written);
+    collect_declared(arena, loop->body, &declared);
+    VarList changing = written;
+    FOR_EACH (var, declared)
+        add_var(arena, &changing, *var);
+
+    Needs extended = *needs;
+    FOR_EACH (var, written) {
+        const AccessList own = accesses_of(arena, accesses, *var);
+        if ((*var)->storage == STORAGE_LOCAL
+                ? !vars_contain(declared, *var)
+                : !only_atomics(own) && !iterations_are_apart(arena, own, loop->var, changing, &extended))
+            return false;
+    }
+    *needs = extended;
+    return true;
+}
+
+static bool header_mentions(const Stmt *stmt, VarList vars) {
+    return expr_mentions_any(stmt->value, vars) || expr_mentions_any(stmt->begin, vars) ||
+           expr_mentions_any(stmt->end, vars) || expr_mentions_any(stmt->step, vars);
+}
+
+static bool steers_jump(Block block, VarList vars) {
+    FOR_EACH (item, block) {
+        const Stmt *stmt = *item;
+        if (stmt->kind == STMT_IF && jumps_out(stmt) &&
+            (header_mentions(stmt, vars) || steers_jump(stmt->body, vars) ||
+             steers_jump(stmt->otherwise, vars)))
+            return true;
+    }
+    return false;
+}
+
+bool steers_loop(const Stmt *loop, VarList vars) {
+    return header_mentions(loop, vars) || steers_jump(loop->body, vars) || steers_jump(loop->otherwise, vars);
+}
+
+static void influence_locals(Arena *arena, Block block, VarList *influenced) {
+    VarList changed = {0};
+    collect_written(arena, block, &changed);
+    collect_declared(arena, block, &changed);
+    FOR_EACH (var, changed)
+        if ((*var)->storage == STORAGE_LOCAL)
+            add_var(arena, influenced, *var);
+}
+
+static void spread_influence(Arena *arena, Block block, VarList *influenced) {
+    FOR_EACH (item, block) {
+        const Stmt *stmt = *item;
+        const bool is_influenced = is_loop(stmt) ? steers_loop(stmt, *influenced)
+                                                 : header_mentions(stmt, *influenced) ||
+                                                       expr_mentions_any(stmt->target, *influenced);
+        if (is_influenced) {
+            influence_locals(arena, (Block){item, 1}, influenced);
+        } else {
+            spread_influence(arena, stmt->body, influenced);
+            spread_influence(arena, stmt->otherwise, influenced);
+        }
+    }
+}
+
+VarList influenced_by(Arena *arena, Block block, VarList sources) {
+    for (int before = -1; before != sources.count;) {
+        before = sources.count;
+        spread_influence(arena, block, &sources);
+    }
+    return sources;
+}

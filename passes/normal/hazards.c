@@ -1,0 +1,198 @@
+// What makes a kernel depend on more than the work of its points. A kernel is left alone unless:
+//   (1) it uses no warp operation or fence, whose meaning depends on which threads run together;
+//   (2) it does not use the result of an atomic, which is how locks and spin-waits are built;
+//   (3) with shared memory or barriers, its launches agree on a constant block shape;
+//   (4) it computes no library function or floating-point division of values that only specialising
+//       or unrolling would make constant, since nvcc folds those differently from the hardware;
+//   (5) its work depends on the thread's index;
+//   (6) its threads do not provably race.
+#include "passes/analysis/dependence.h"
+#include "passes/ir/walk.h"
+#include "passes/normal/steps.h"
+
+static bool refuse(Arena *arena, RemarkList *remarks, int rule, Location at, const char *message) {
+    const Remark remark = {
+        .kind = rule == 6 ? REMARK_WARNING : REMARK_MISSED, .pass = "normal", .rule = rule, .at = at};
+    add_remark(arena, remarks, remark, "%s", message);
+    return false;
+}
+
+static bool is_collective(const Stmt *stmt, void *context) {
+    (void)context;
+    return stmt->value && (stmt->value->effect == EFFECT_WARP || stmt->value->effect == EFFECT_FENCE);
+}
+
+static bool uses_atomic_result(const Stmt *stmt, void *context) {
+    (void)context;
+    return stmt->kind == STMT_DECLARE && stmt->value && stmt->value->effect == EFFECT_ATOMIC;
+}
+
+// Whether an expression has a value of its own, whatever its operands are.
+static bool is_never_constant(const Expr *expr, void *varying) {
+    return is_memory(expr) || expr->op == OP_THREAD_IDX || expr->op == OP_BLOCK_IDX ||
+           expr->op == OP_GRID_DIM ||
+           (expr->var &&
+            (expr->var->storage == STORAGE_PARAM || vars_contain(*(const VarList *)varying, expr->var)));
+}
+
+typedef struct {
+    Arena *arena;
+    VarList varying; // locals that no pass can make constant
+    VarList sized;   // locals that depend on the block's size
+} Constancy;
+
+static bool is_sized(const Expr *expr, const Constancy *constancy) {
+    return expr_has_op(expr, OP_BLOCK_DIM) || expr_mentions_any(expr, constancy->sized);
+}
+
+static bool note_constancy(const Stmt *stmt, void *context) {
+    Constancy *constancy = context;
+    const Var *var = stmt->target ? stmt->target->var : stmt->var;
+    if (var && find_in_expr(stmt->value, is_never_constant, &constancy->varying))
+        add_var(constancy->arena, &constancy->varying, var);
+    if (var && is_sized(stmt->value, constancy))
+        add_var(constancy->arena, &constancy->sized, var);
+    return false;
+}
+
+static bool would_be_folded(const Expr *expr, void *context) {
+    Constancy *constancy = context;
+    return (expr->op == OP_CALL || expr->op == OP_DIV) && expr->type->kind == TYPE_FLOAT &&
+           is_sized(expr, constancy) && !find_in_expr(expr, is_never_constant, &constancy->varying);
+}
+
+static bool folds_block_size(const Stmt *stmt, void *constancy) {
+    return find_in_header(stmt, would_be_folded, constancy);
+}
+
+static const Stmt *find_fragile_folding(Arena *arena, Block body) {
+    Constancy constancy = {.arena = arena};
+    for (int known = -1; known != constancy.varying.count + constancy.sized.count;) {
+        known = constancy.varying.count + constancy.sized.count;
+        find_stmt(body, note_constancy, &constancy);
+    }
+    return find_stmt(body, folds_block_size, &constancy);
+}
+
+bool is_free_of_identity(Arena *arena, const Nest *nest, RemarkList *remarks) {
+    const Stmt *stmt = find_stmt(nest->body, is_collective, NULL);
+    if (stmt)
+        return refuse(arena, remarks, 1, stmt->at,
+                      arena_format(arena,
+                                   "`%s` depends on which threads run together, so their shape must stay",
+                                   stmt->value->callee));
+    stmt = find_stmt(nest->body, uses_atomic_result, NULL);
+    if (stmt)
+        return refuse(
+            arena, remarks, 2, stmt->at,
+            arena_format(
+                arena,
+                "the result of `%s` is used, so threads may wait for each other or depend on their order",
+                stmt->value->callee));
+    if (!nest->is_cooperative)
+        return true;
+    if (!nest->hints.block[0] || !nest->hints.block[1] || !nest->hints.block[2])
+        return refuse(arena, remarks, 3, nest->kernel->at,
+                      "the kernel's threads cooperate, and the shape of its blocks is not one constant; "
+                      "launch it with a constant block size");
+    stmt = find_fragile_folding(arena, nest->body);
+    if (stmt)
+        return refuse(arena, remarks, 4, stmt->at,
+                      "nvcc would fold this function of the block's size, and may round it differently from "
+                      "the GPU; pass the value as an argument");
+    return true;
+}
+
+// A load of what another point along the axis stores unconditionally, or NULL.
+static const Access *find_racing_load(Arena *arena, AccessList accesses, const Access *store,
+                                      const Var *axis) {
+    Poly stride, rest;
+    if (store->kind != ACCESS_STORE || !is_unconditional(store) ||
+        !poly_split(arena, store->bytes, axis, &stride, &rest))
+        return NULL;
+    FOR_EACH (load, accesses) {
+        if (load->kind != ACCESS_LOAD || load->root != store->root || !is_unconditional(load))
+            continue;
+        const Poly gap = poly_subtract(arena, load->bytes, store->bytes);
+        if (poly_equal(gap, stride) || poly_equal(gap, poly_scale(arena, stride, -1)))
+            return load;
+    }
+    return NULL;
+}
+
+// The extent that every launch has along an axis, or 0 if it is not known.
+static int64_t hinted_extent(Arena *arena, const Nest *nest, const Expr *extent) {
+    for (int d = 0; d < 3; d++) {
+        extent =
+            replace_in_expr(arena, extent, use(arena, nest->grid[d]), int_const(arena, nest->hints.grid[d]));
+        extent = replace_in_expr(arena, extent, use(arena, nest->block[d]),
+                                 int_const(arena, nest->hints.block[d]));
+    }
+    return extent->integer;
+}
+
+// Whether the store's address can vary with the axis in a way that its polynomial does not show.
+static bool has_hidden_stride(Arena *arena, const Nest *nest, const Access *store, const Var *axis) {
+    VarList varying = {0};
+    APPEND(arena, varying, axis);
+    varying = influenced_by(arena, nest->body, varying);
+    FOR_EACH (var, varying)
+        if (*var != axis && poly_mentions(store->bytes, *var))
+            return true;
+    return false;
+}
+
+static bool check_axis(Arena *arena, const Nest *nest, AccessList accesses, const Axis *axis,
+                       RemarkList *remarks) {
+    const bool is_used = block_mentions(nest->body, axis->var);
+    if (!is_used && hinted_extent(arena, nest, axis->extent) <= 1)
+        return true;
+    FOR_EACH (store, accesses) {
+        const Access *load = store->root->storage == STORAGE_SHARED
+                                 ? NULL
+                                 : find_racing_load(arena, accesses, store, axis->var);
+        if (load && !has_hidden_stride(arena, nest, store, axis->var))
+            return refuse(
+                arena, remarks, 6, store->stmt->at,
+                is_used ? arena_format(
+                              arena, "threads race: one reads `%s` where its neighbour along `%s` writes it",
+                              store->root->name, axis->var->name)
+                        : arena_format(
+                              arena,
+                              "threads race: the kernel ignores %s.%c, so several update the same element of "
+                              "`%s`; launch with that extent 1",
+                              expr_has_op(axis->original, OP_THREAD_IDX) ? "threadIdx" : "blockIdx",
+                              "xyz"[axis->original->count == 1 ? axis->original->operands[0]->integer : 0],
+                              store->root->name));
+    }
+    return true;
+}
+
+// Whether running a point twice leaves memory as running it once does.
+static bool is_idempotent(Arena *arena, AccessList accesses, Block body) {
+    VarList written = {0};
+    collect_written(arena, body, &written);
+    FOR_EACH (access, accesses)
+        if (access->kind != ACCESS_STORE && vars_contain(written, access->root))
+            return false;
+    return true;
+}
+
+bool settle_races(Arena *arena, Nest *nest, RemarkList *remarks) {
+    const AccessList accesses = collect_accesses(arena, nest->body);
+    if (nest->is_cooperative)
+        return nest->axes.count ||
+               refuse(arena, remarks, 5, nest->kernel->at, "the kernel's blocks have one thread");
+    AxisList used = {0};
+    FOR_EACH (axis, nest->axes) {
+        if (!check_axis(arena, nest, accesses, axis, remarks))
+            return false;
+        if (block_mentions(nest->body, axis->var) || axis->end != axis->extent || !is_int(axis->begin, 0))
+            APPEND(arena, used, *axis);
+        else if (!is_idempotent(arena, accesses, nest->body))
+            add_need(arena, &nest->needs, (Need){.kind = NEED_SHAPE, .value = axis->extent, .number = 1});
+    }
+    nest->axes = used;
+    return used.count || refuse(arena, remarks, 5, nest->kernel->at,
+                                "the kernel's work does not depend on the thread's index");
+}

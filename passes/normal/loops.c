@@ -1,0 +1,275 @@
+// Finds counted loops, however they are spelled, and expresses other stepped variables by the counter.
+//
+//     k = n; while (k > 0) { s += a[at]; at += w; k--; }   =>   for (k = 0; k < n; k++) s += a[at + k * w];
+#include "passes/analysis/access.h"
+#include "passes/ir/arithmetic.h"
+#include "passes/ir/walk.h"
+#include "passes/normal/steps.h"
+
+typedef struct {
+    Exactness exactness;
+    VarList written; // anywhere in the kernel
+} Context;
+
+// A loop under examination, with its latch moved to the end of its body.
+typedef struct {
+    const Stmt *loop;
+    Block before, after; // the rest of its block
+    Block body;
+    int first_certain; // statements from here on run on every trip that does not break
+    VarList changing;
+} Shape;
+
+// A variable that one statement of the body steps by an invariant amount, and that is dead afterwards.
+typedef struct {
+    const Var *var;
+    int position;
+    const Expr *start, *step;
+} Induction;
+
+static bool writes(Arena *arena, Block block, const Var *var) {
+    VarList written = {0};
+    collect_written(arena, block, &written);
+    return vars_contain(written, var);
+}
+
+static bool is_invariant(const Context *context, const Shape *shape, const Expr *expr) {
+    VarList vars = {0};
+    collect_expr_vars(context->exactness.arena, expr, &vars);
+    FOR_EACH (var, vars)
+        if (vars_contain((*var)->storage == STORAGE_LOCAL ? shape->changing : context->written, *var))
+            return false;
+    return true;
+}
+
+// The variable's value on entry, if it is declared in the loop's own block.
+static const Expr *start_of(const Context *context, const Shape *shape, const Var *var) {
+    Arena *arena = context->exactness.arena;
+    FOR_EACH (stmt, shape->before)
+        if ((*stmt)->kind == STMT_DECLARE && (*stmt)->var == var) {
+            const Expr *value = (*stmt)->value;
+            const bool is_stable = value && !reads_memory(value) && !expr_has_op(value, OP_CALL) &&
+                                   !expr_mentions_any(value, context->written) &&
+                                   !writes(arena, shape->before, var);
+            return is_stable ? value : use(arena, var);
+        }
+    return NULL;
+}
+
+static bool find_induction(const Context *context, const Shape *shape, int position, Induction *induction) {
+    Arena *arena = context->exactness.arena;
+    const Stmt *stmt = shape->body.items[position];
+    if (stmt->kind != STMT_ASSIGN || stmt->target->op != OP_VAR || !is_integer(stmt->target->type) ||
+        stmt->target->type->size < 4)
+        return false;
+    const Var *var = stmt->target->var;
+    const bool is_converted =
+        stmt->value->op == OP_CAST && stmt->value->operands[0]->type->size >= var->type->size;
+    const Expr *sum = is_converted ? stmt->value->operands[0] : stmt->value;
+    Poly stride, rest;
+    if (!is_integer(sum->type) || !poly_split(arena, poly_modulo(arena, sum), var, &stride, &rest) ||
+        !poly_equal(stride, poly_constant(arena, 1)))
+        return false;
+    *induction = (Induction){var, position, start_of(context, shape, var), poly_expr(arena, rest, sum->type)};
+    return induction->start && is_invariant(context, shape, induction->step) &&
+           !block_mentions(shape->after, var) &&
+           !writes(arena, block_slice(arena, shape->body, 0, position), var) &&
+           !writes(arena, block_slice(arena, shape->body, position + 1, shape->body.count), var);
+}
+
+// Replaces the variable by `value` up to its step and by `next` after it, and empties the step.
+static Block eliminate(Arena *arena, Block body, const Induction *induction, const Expr *value,
+                       const Expr *next) {
+    const Expr *old = use(arena, induction->var);
+    const Type *type = induction->var->type;
+    Block out = replace_in_block(arena, block_slice(arena, body, 0, induction->position), old,
+                                 cast(arena, type, value));
+    APPEND(arena, out, if_then(arena, (Location){0}, bool_const(arena, false), (Block){0}));
+    const Block rest = block_slice(arena, body, induction->position + 1, body.count);
+    append_block(arena, &out, replace_in_block(arena, rest, old, cast(arena, type, next)));
+    return out;
+}
+
+static const Expr *without_widening(const Expr *expr) {
+    const bool widens = expr->op == OP_CAST && is_integer(expr->operands[0]->type) &&
+                        expr->operands[0]->type->size <= expr->type->size;
+    return widens ? expr->operands[0] : expr;
+}
+
+// The bound that a comparison puts on a variable, as the first value that fails it.
+static const Expr *limit_of(const Context *context, const Shape *shape, const Expr *comparison,
+                            const Var *var, bool rises) {
+    if (comparison->op < OP_LT || comparison->op > OP_GE || !is_integer(comparison->operands[0]->type))
+        return NULL;
+    const bool is_less = comparison->op == OP_LT || comparison->op == OP_LE;
+    const Expr *counted = comparison->operands[is_less != rises],
+               *other = comparison->operands[is_less == rises];
+    const Expr *limit = is_invariant(context, shape, other) ? exact_value(&context->exactness, other) : NULL;
+    if (!limit || without_widening(counted)->op != OP_VAR || without_widening(counted)->var != var)
+        return NULL;
+    const bool is_strict = comparison->op == OP_LT || comparison->op == OP_GT;
+    return is_strict ? limit : shifted(context->exactness.arena, limit, rises ? 1 : -1);
+}
+
+static bool assume(const Context *context, NeedKind kind, const Expr *value, int64_t number) {
+    const Exactness *exactness = &context->exactness;
+    const Expr *enclosed = enclosure(exactness->arena, exactness->ranges, value);
+    if (!enclosed || (kind == NEED_AT_LEAST && typical_interval(enclosed).least < (double)number))
+        return false;
+    add_need(exactness->arena, exactness->needs, (Need){.kind = kind, .value = enclosed, .number = number});
+    return true;
+}
+
+// The values of the variable, from `begin` up or down to `limit`.
+typedef struct {
+    const Expr *begin, *limit, *step;
+    const Expr *others; // the rest of the loop's condition
+    bool rises;
+} Progression;
+
+static bool find_progression(const Context *context, const Shape *shape, const Induction *induction,
+                             Progression *found) {
+    Arena *arena = context->exactness.arena;
+    Progression p = {.begin = exact_value(&context->exactness, induction->start),
+                     .step = congruent_value(&context->exactness, induction->step),
+                     .others = bool_const(arena, true)};
+    if (!p.begin || !p.step)
+        return false;
+    p.rises = p.step->op != OP_INT || p.step->integer > 0;
+    const Type *type = induction->var->type;
+    bool may_wrap = !type->is_signed || induction->step->type != type;
+    const ExprList tests = conjuncts(arena, shape->loop->value);
+    FOR_EACH (test, tests) {
+        const Expr *limit = limit_of(context, shape, *test, induction->var, p.rises);
+        if (limit)
+            p.limit = p.limit ? arithmetic(arena, p.rises ? OP_MIN : OP_MAX, p.limit, limit) : limit;
+        else
+            p.others = both(arena, p.others, *test);
+        may_wrap |= limit && (*test)->operands[0]->type != type;
+    }
+    *found = p;
+    if (!p.limit || is_int(p.step, 0) || (p.step->op != OP_INT && !assume(context, NEED_AT_LEAST, p.step, 1)))
+        return false;
+    // Unless overflow is undefined, show that the counter stays an int that is not negative.
+    const Expr *beyond = shifted(arena, plus(arena, p.limit, p.step), p.rises ? -1 : 1);
+    return !may_wrap || (assume(context, NEED_AT_LEAST, p.rises ? p.begin : beyond, 0) &&
+                         assume(context, NEED_FITS, p.begin, 4) && assume(context, NEED_FITS, beyond, 4));
+}
+
+// A bound of the new loop: an int where the launcher can show that it is one, and read from memory once.
+static const Expr *settle_bound(const Context *context, const Type *type, const Expr *value, const char *name,
+                                Block *out) {
+    Arena *arena = context->exactness.arena;
+    const Expr *narrow = type == &type_int ? narrowed(arena, value) : NULL;
+    if (!narrow && type == &type_int && is_host_value(value))
+        return host_param(arena, name, value);
+    value = narrow ? narrow : cast(arena, type, value);
+    if (!reads_memory(value) && !expr_mentions_any(value, context->written))
+        return value;
+    const Var *var = new_var(arena, name, type, STORAGE_LOCAL);
+    APPEND(arena, *out, make_indices_exact(&context->exactness, declare(arena, (Location){0}, var, value)));
+    return use(arena, var);
+}
+
+static void eliminate_followers(const Context *context, Shape *shape, const Stmt *counted) {
+    Arena *arena = context->exactness.arena;
+    for (int i = shape->first_certain; is_int(counted->step, 1) && i < shape->body.count; i++) {
+        Induction follower;
+        if (!find_induction(context, shape, i, &follower))
+            continue;
+        // In the variable's own type, so that it wraps as it did.
+        const Type *type = follower.var->type;
+        const Expr *step = cast(arena, type, follower.step);
+        const Expr *trips = cast(arena, type, minus(arena, use(arena, counted->var), counted->begin));
+        const Expr *value = binary(arena, OP_ADD, follower.start, binary(arena, OP_MUL, trips, step));
+        shape->body = eliminate(arena, shape->body, &follower, value, binary(arena, OP_ADD, value, step));
+    }
+}
+
+static Stmt *count_by(const Context *context, Shape shape, const Induction *induction, const Progression *p,
+                      Block *out) {
+    Arena *arena = context->exactness.arena;
+    const Expr *end = p->rises ? p->limit : minus(arena, p->begin, p->limit);
+    const bool is_wide =
+        induction->var->type->size == 8 && !(assume(context, NEED_FITS, p->begin, 4) &&
+                                             assume(context, NEED_FITS, plus(arena, end, p->step), 4));
+    const Type *type = is_wide ? &type_llong : &type_int;
+    const char *name = induction->var->name;
+    Stmt *loop = counted_loop(
+        arena, shape.loop->at, new_var(arena, name, type, STORAGE_LOCAL),
+        p->rises ? settle_bound(context, type, p->begin, arena_format(arena, "%s_begin", name), out)
+                 : int_of(arena, type, 0),
+        settle_bound(context, type, end, arena_format(arena, "%s_end", name), out), (Block){0});
+    loop->step = settle_bound(context, type, p->rises ? p->step : unary(arena, OP_NEG, p->step),
+                              arena_format(arena, "%s_step", name), out);
+    loop->unroll = shape.loop->unroll;
+
+    const Expr *value = p->rises ? use(arena, loop->var) : minus(arena, p->begin, use(arena, loop->var));
+    shape.body = eliminate(arena, shape.body, induction, value, plus(arena, value, p->step));
+    if (is_int(p->others, 1)) {
+        eliminate_followers(context, &shape, loop);
+    } else {
+        const Expr *others = replace_in_expr(arena, p->others, use(arena, induction->var),
+                                             cast(arena, induction->var->type, value));
+        const Stmt *leave = new_stmt(arena, (Stmt){.kind = STMT_BREAK, .at = loop->at});
+        APPEND(arena, loop->body,
+               if_then(arena, loop->at, unary(arena, OP_NOT, others), block_of(arena, leave)));
+    }
+    append_block(arena, &loop->body, shape.body);
+    loop->body = propagate(arena, loop->body, context->written);
+    return loop;
+}
+
+// The counted form of the loop at `position`, or NULL. What must precede it is added to `out`.
+static Stmt *try_count(const Context *context, Block block, int position, Block *out) {
+    Arena *arena = context->exactness.arena;
+    const Stmt *loop = block.items[position];
+    Shape shape = {loop, *out, block_slice(arena, block, position + 1, block.count), loop->body, 0, {0}};
+    append_block(arena, &shape.body, loop->otherwise);
+    collect_written(arena, shape.body, &shape.changing);
+    collect_declared(arena, shape.body, &shape.changing);
+    if (block_continues(loop->body)) { // which would skip whatever of the latch remained in the body
+        if (loop->otherwise.count != 1)
+            return NULL;
+        shape.first_certain = loop->body.count;
+    }
+    for (int i = shape.body.count - 1; i >= shape.first_certain; i--) {
+        Needs needs = *context->exactness.needs;
+        Context trial = *context;
+        trial.exactness.needs = &needs;
+        Induction induction;
+        Progression progression;
+        if (find_induction(&trial, &shape, i, &induction) &&
+            find_progression(&trial, &shape, &induction, &progression)) {
+            *context->exactness.needs = needs;
+            return count_by(context, shape, &induction, &progression, out);
+        }
+    }
+    return NULL;
+}
+
+static Block count_in(Context context, Block block) {
+    Arena *arena = context.exactness.arena;
+    Block out = {0};
+    for (int i = 0; i < block.count; i++) {
+        Stmt *stmt = block.items[i]->kind == STMT_LOOP ? try_count(&context, block, i, &out) : NULL;
+        if (!stmt)
+            stmt = make_indices_exact(&context.exactness, block.items[i]);
+        Context inner = context;
+        inner.exactness.ranges = ranges_inside(arena, context.exactness.ranges, stmt);
+        stmt->body = count_in(inner, stmt->body);
+        if (stmt->kind == STMT_IF)
+            inner.exactness.ranges =
+                ranges_assuming(arena, context.exactness.ranges, unary(arena, OP_NOT, stmt->value));
+        stmt->otherwise = count_in(inner, stmt->otherwise);
+        APPEND(arena, out, stmt);
+    }
+    return out;
+}
+
+void count_loops(Arena *arena, Nest *nest) {
+    VarList aliases = {0};
+    Context context = {.exactness = {arena, nest_ranges(arena, nest), &nest->needs, &aliases}};
+    collect_written(arena, nest->body, &context.written);
+    nest->body = count_in(context, nest->body);
+}

@@ -1,0 +1,98 @@
+#include "passes/ir/walk.h"
+#include "passes/normal/steps.h"
+
+static bool is_shared(const Expr *expr, void *context) {
+    (void)context;
+    return expr->var && expr->var->storage == STORAGE_SHARED;
+}
+
+static bool launch_has(const Launch *launch, KnownValue wanted) {
+    FOR_EACH (known, launch->arguments)
+        if (known->param == wanted.param && known->value == wanted.value)
+            return true;
+    return false;
+}
+
+static Launch common_hints(Arena *arena, LaunchList launches) {
+    Launch common = launches.count ? launches.items[0] : (Launch){0};
+    FOR_EACH (launch, launches) {
+        for (int d = 0; d < 3; d++) {
+            common.grid[d] = common.grid[d] == launch->grid[d] ? common.grid[d] : 0;
+            common.block[d] = common.block[d] == launch->block[d] ? common.block[d] : 0;
+        }
+        const Launch before = common;
+        common.arguments = (Launch){0}.arguments;
+        FOR_EACH (known, before.arguments)
+            if (launch_has(launch, *known))
+                APPEND(arena, common.arguments, *known);
+    }
+    return common;
+}
+
+static const Var *launch_extent(Arena *arena, const char *shape, int dimension) {
+    Var *var =
+        new_var(arena, arena_format(arena, "%s_%c", shape, "xyz"[dimension]), &type_int, STORAGE_PARAM);
+    var->spelling = arena_format(arena, "(int)%s.%c", shape, "xyz"[dimension]);
+    return var;
+}
+
+static Block propagate_all(Arena *arena, Block body) {
+    VarList written = {0};
+    collect_written(arena, body, &written);
+    return propagate(arena, body, written);
+}
+
+static Block with_original_indices(Arena *arena, const Nest *nest) {
+    Block body = {0};
+    FOR_EACH (axis, nest->axes)
+        APPEND(arena, body, declare(arena, (Location){0}, axis->var, axis->original));
+    for (int d = 0; nest->is_cooperative && d < 3; d++)
+        APPEND(arena, body,
+               declare(arena, (Location){0}, nest->block_index[d],
+                       cast(arena, &type_int, builtin(arena, OP_BLOCK_IDX, d))));
+    append_block(arena, &body, nest->body);
+    return body;
+}
+
+Ranges nest_ranges(Arena *arena, const Nest *nest) {
+    Ranges ranges = {0};
+    FOR_EACH (axis, nest->axes)
+        add_range(arena, &ranges, axis->var, axis->begin, axis->end);
+    for (int d = 0; nest->is_cooperative && d < 3; d++)
+        add_range(arena, &ranges, nest->block_index[d], int_const(arena, 0), use(arena, nest->grid[d]));
+    return ranges;
+}
+
+const Nest *normalise(Arena *arena, const Kernel *kernel, LaunchList launches, RemarkList *remarks) {
+    Nest *nest = NEW(arena, Nest);
+    nest->kernel = kernel;
+    nest->hints = common_hints(arena, launches);
+    nest->body = remove_dead_code(arena, kernel->body);
+    nest->is_cooperative = find_kind(nest->body, STMT_BARRIER) || find_in_block(nest->body, is_shared, NULL);
+    if (!is_free_of_identity(arena, nest, remarks))
+        return NULL;
+    for (int d = 0; d < 3; d++) {
+        nest->grid[d] = launch_extent(arena, "grid", d);
+        nest->block[d] = launch_extent(arena, "block", d);
+        if (nest->is_cooperative)
+            add_need(arena, &nest->needs,
+                     (Need){.kind = NEED_SHAPE,
+                            .value = use(arena, nest->block[d]),
+                            .number = nest->hints.block[d]});
+    }
+
+    nest->body = propagate_all(arena, split_variables(arena, nest->body));
+    find_axes(arena, nest);
+    if (nest->is_cooperative)
+        nest->body = propagate_all(arena, unroll_tree_loops(arena, propagate_all(arena, nest->body)));
+    nest->body = remove_dead_code(arena, nest->body);
+    count_loops(arena, nest);
+    nest->body = remove_dead_code(arena, propagate_all(arena, nest->body));
+    nest->original = with_original_indices(arena, nest);
+    if (!nest->is_cooperative)
+        find_domain(arena, nest);
+    if (!settle_races(arena, nest, remarks))
+        return NULL;
+    find_overlaps(arena, nest);
+    return nest;
+}

@@ -1,0 +1,47 @@
+// The steps of normalise().
+#pragma once
+#include "passes/normal/nest.h"
+
+// variables.c: gives each separate use of a reused variable its own, declared where it starts.
+Block split_variables(Arena *arena, Block body);
+
+// simplify.c
+// Replaces integers that never change by their definitions. `written` holds what does change.
+Block propagate(Arena *arena, Block block, VarList written);
+// Drops constant branches, and locals that nothing reads.
+Block remove_dead_code(Arena *arena, Block body);
+
+// axes.c: replaces the built-in indices by as few axes as express them.
+void find_axes(Arena *arena, Nest *nest);
+
+// exact.c: turns index arithmetic that could wrap into signed arithmetic, with needs that it does not.
+typedef struct {
+    Arena *arena;
+    Ranges ranges;
+    Needs *needs;
+    VarList *aliases; // pairs of an unsigned parameter and the int that stands for it
+} Exactness;
+
+// A signed expression of the same value, or NULL.
+const Expr *exact_value(const Exactness *exactness, const Expr *expr);
+// A signed expression that is congruent to it modulo the size of its type, or NULL.
+const Expr *congruent_value(const Exactness *exactness, const Expr *expr);
+// The same value as an int, if it is made of ints; else NULL. The caller sees to it that it fits.
+const Expr *narrowed(Arena *arena, const Expr *expr);
+// Makes the statement's own subscripts and comparisons exact where it can.
+Stmt *make_indices_exact(const Exactness *exactness, const Stmt *stmt);
+
+// loops.c: finds counted loops, and makes all indices exact on the way.
+void count_loops(Arena *arena, Nest *nest);
+// trees.c: unrolls short loops over constants that do not count, such as `for (h = 128; h; h /= 2)`.
+Block unroll_tree_loops(Arena *arena, Block body);
+
+// domain.c: turns guards into bounds of axes, and grid-stride loops into axes.
+void find_domain(Arena *arena, Nest *nest);
+
+// hazards.c: false, with a remark, if the kernel must be left alone. The first sees the lifted body.
+bool is_free_of_identity(Arena *arena, const Nest *nest, RemarkList *remarks);
+bool settle_races(Arena *arena, Nest *nest, RemarkList *remarks);
+
+// overlap.c: fills in the reaches, the separations and the unaliased pointers.
+void find_overlaps(Arena *arena, Nest *nest);
