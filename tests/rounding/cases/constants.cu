@@ -1,0 +1,60 @@
+// FLAGS: -arch=sm_90
+
+// CHECK-LABEL: halve_honed
+// CHECK: __fmaf_rn(x[i], 0.5f, y[i])
+// CHECK: __fadd_rn(x[i] / 3.0f, y[i])
+__global__ void halve(float *out, const float *x, const float *y) {
+    int i = threadIdx.x;
+    out[i] = x[i] / 2 + y[i];
+    out[i + 32] = x[i] / 3 + y[i];
+}
+
+// CHECK-LABEL: units_honed
+// CHECK: out[i] = -x[i] + y[i];
+__global__ void units(float *out, const float *x, const float *y) {
+    int i = threadIdx.x;
+    out[i] = -1 * x[i] + 1 * y[i];
+}
+
+// The first product has two uses, and 2 * x is spelled x + x where it is not fused.
+// CHECK-LABEL: repeated_honed
+// CHECK: __fmaf_rn(
+__global__ void repeated(float *out, const float *x) {
+    int i = threadIdx.x;
+    out[i] = 2 * x[i] + 4 * x[i + 1] + 2 * x[i] + -3 * x[i + 2] + 5 * x[i] + 4 * x[i + 1];
+}
+
+// The products by 1 and -1 vanish from the unrolled loop, which agrees with fusing them.
+// CHECK-LABEL: table_honed
+// CHECK: sum = __fmaf_rn(weights[k], x[{{.*}}], sum);
+__global__ void table(float *out, const float *x) {
+    const float weights[5] = {1, 2, 3, -1, 0.5f};
+    float sum = 0;
+    for (int k = 0; k < 5; k++)
+        sum += weights[k] * x[threadIdx.x + k];
+    out[threadIdx.x] = sum;
+}
+
+// nvcc does this sum in float, and then fuses it.
+// CHECK-LABEL: narrowed_honed
+// CHECK: out[i] = __fmaf_rn(x[i], s, 1.0f);
+__global__ void narrowed(float *out, const float *x, float s) {
+    int i = threadIdx.x;
+    out[i] = x[i] * s + 1.0;
+}
+
+// ptxas makes one instruction of the two products, which a pinned scaling would prevent.
+// CHECK-LABEL: scaled_honed
+// CHECK: __fmul_rn(x[i], __fmaf_rn(x[i], s, s)) * 0.5f
+__global__ void scaled(float *out, const float *x, float s) {
+    int i = threadIdx.x;
+    out[i] = x[i] * (x[i] * s + s) * 0.5f;
+}
+
+// CHECK-LABEL: folded_honed
+// CHECK: __fmaf_rn(x[i], rsqrtf(15.0f), s)
+__global__ void folded(float *out, const float *x, float s) {
+    int i = threadIdx.x;
+    float width = 3, height = 5;
+    out[i] = x[i] * rsqrtf(width * height) + s;
+}

@@ -1,0 +1,88 @@
+// FLAGS: -arch=sm_90
+
+// CHECK-LABEL: saxpy_honed
+// CHECK: y[i] = __fmaf_rn(s, x[i], y[i]);
+__global__ void saxpy(float *y, const float *x, float s) {
+    int i = threadIdx.x;
+    y[i] = s * x[i] + y[i];
+}
+
+// NVVM leaves subtractions to ptxas.
+// CHECK-LABEL: determinant_honed
+// CHECK: __fmaf_rn(a[i], b[i], -__fmul_rn(c[i], d[i]))
+__global__ void determinant(float *out, const float *a, const float *b, const float *c, const float *d) {
+    int i = threadIdx.x;
+    out[i] = a[i] * b[i] - c[i] * d[i];
+}
+
+// CHECK-LABEL: residual_honed
+// CHECK: __fma_rn(-s, x[i], y[i])
+__global__ void residual(double *y, const double *x, double s) {
+    int i = threadIdx.x;
+    y[i] -= s * x[i];
+}
+
+// `a` may be `c`, so the product is stored, and therefore rounded.
+// CHECK-LABEL: scale_then_add_honed
+// CHECK: c[i] = __fmul_rn(c[i], beta);
+// CHECK-NEXT: c[i] {{\+=|= c\[i\] \+}} a[i];
+__global__ void scale_then_add(float *c, const float *a, float beta) {
+    int i = threadIdx.x;
+    c[i] *= beta;
+    c[i] += a[i];
+}
+
+// Now the first store is dead, and the product is fused by way of memory.
+// CHECK-LABEL: scale_then_add_apart_honed
+// CHECK: c[i] = __fmaf_rn(c_left{{.*}}, c_right{{.*}}, a[i]);
+__global__ void scale_then_add_apart(float *__restrict__ c, const float *__restrict__ a, float beta) {
+    int i = threadIdx.x;
+    c[i] *= beta;
+    c[i] += a[i];
+}
+
+// The three products differ only in the addresses behind them.
+// CHECK-LABEL: distance_honed
+// CHECK: __fmaf_rn(dz, dz, __fmaf_rn(dx, dx, __fmul_rn(dy, dy)))
+__global__ void distance(float *out, const float *p, const float *q) {
+    int i = threadIdx.x;
+    float dx = p[3 * i] - q[0], dy = p[3 * i + 1] - q[1], dz = p[3 * i + 2] - q[2];
+    out[i] = dx * dx + dy * dy + dz * dz;
+}
+
+// CHECK-LABEL: matrix_product_honed
+// CHECK: __fmul_rn(c[{{.*}}], beta)
+// CHECK: __fmaf_rn(__fmul_rn(alpha, a[{{.*}}]), b[{{.*}}], c[{{.*}}])
+__global__ void matrix_product(float *c, const float *a, const float *b, float alpha, float beta, int n) {
+    int i = threadIdx.y, j = threadIdx.x;
+    c[i * n + j] *= beta;
+    for (int k = 0; k < n; k++)
+        c[i * n + j] += alpha * a[i * n + k] * b[k * n + j];
+}
+
+// No product can reach a sum, so nothing is pinned.
+// CHECK-LABEL: apart_honed
+// CHECK-NOT: _rn
+// CHECK: * s;
+__global__ void apart(float *sum, float *scaled, const float *a, float s) {
+    int i = threadIdx.x;
+    sum[i] = a[i] + s;
+    scaled[i] = a[i] * s;
+}
+
+// nvcc has names of its own for such kernels.
+// CHECK-LABEL: internal_honed
+// CHECK: __fmaf_rn(
+namespace {
+struct Weights {
+    float first, second;
+};
+
+template <class T> __global__ void internal(T *out, const T *in, Weights weights) {
+    out[threadIdx.x] = weights.first * in[threadIdx.x] + weights.second * in[threadIdx.x];
+}
+} // namespace
+
+void launch(float *out, const float *in) {
+    internal<<<1, 32>>>(out, in, Weights{1, 2});
+}

@@ -1,0 +1,235 @@
+#include "tool/front/lift/object.h"
+
+#include "tool/front/lift/order.h"
+
+enum { MAX_SPLIT_PARTS = 2048 };
+
+Var *new_array(Lifter *lifter, const Shape *shape, const char *name, Storage storage) {
+    const bool is_declared = storage == STORAGE_LOCAL || storage == STORAGE_SHARED;
+    const Type *const element = root_element(lifter, shape, is_declared);
+    const Type *const type = array_of(lifter->arena, element, shape->size / element->size);
+    Var *const array = new_var(lifter->arena, name, type, storage);
+    array->align = shape->align > element->align ? shape->align : 0;
+    return array;
+}
+
+typedef struct {
+    Lifter *lifter;
+    Origin next;
+    bool is_parameter;
+} Splitter;
+
+static const char *part_name(Arena *arena, const Object *whole, int position) {
+    if (whole->shape->kind == SHAPE_ARRAY)
+        return arena_format(arena, "%s_%d", whole->name, position);
+    const char *const member = whole->shape->members.items[position].name;
+    return *member ? arena_format(arena, "%s_%s", whole->name, member) : whole->name;
+}
+
+// Counts the objects that a full split makes, so that origins do not depend on how far a split goes.
+static int64_t object_count(const Shape *shape) {
+    if (shape->kind == SHAPE_ARRAY)
+        return 1 + shape->length * object_count(shape->element);
+    int64_t count = 1;
+    for (int i = 0; i < shape->members.count; i++)
+        count += object_count(shape->members.items[i].shape);
+    return count;
+}
+
+static Object *split(Splitter *splitter, const Shape *shape, const char *name) {
+    Lifter *const lifter = splitter->lifter;
+    Object *const object = NEW(lifter->arena, Object);
+    *object = (Object){.shape = shape, .name = name, .origin = splitter->next};
+    const bool is_local_array =
+        shape->kind == SHAPE_ARRAY && !shape->needs_registers && !splitter->is_parameter;
+    if (is_local_array || shape->image || is_known(lifter, FACT_ADDRESSED, object->origin)) {
+        object->memory = new_array(lifter, shape, name, STORAGE_LOCAL);
+        splitter->next.part += (int)object_count(shape);
+        return object;
+    }
+    if (part_count(shape) > MAX_SPLIT_PARTS)
+        refuse(lifter, "`%s` has more than %d elements; pass it through a pointer", name, MAX_SPLIT_PARTS);
+    splitter->next.part++;
+    lifter->knowledge->steps++;
+    for (int i = 0; i < part_count(shape); i++) {
+        Object *const part = split(splitter, part_shape(shape, i), part_name(lifter->arena, object, i));
+        part->parent = object;
+        part->position = i;
+        APPEND(lifter->arena, object->parts, part);
+    }
+    return object;
+}
+
+static void declare_arrays(Lifter *lifter, Object *object) {
+    if (object->memory)
+        emit(lifter, declare(lifter->arena, lifter->at, object->memory, NULL));
+    FOR_EACH (part, object->parts)
+        declare_arrays(lifter, *part);
+}
+
+Object *new_object(Lifter *lifter, const Shape *shape, const char *name, CXCursor maker, bool is_parameter) {
+    require_usable(lifter, shape);
+    if ((is_parameter || shape->needs_registers) && object_count(shape) > MAX_SPLIT_PARTS)
+        refuse(lifter, "`%s` has more than %d parts; pass it through a pointer", name, MAX_SPLIT_PARTS);
+    Splitter splitter = {lifter, {maker, 0}, is_parameter};
+    Object *const object = split(&splitter, shape, name);
+    declare_arrays(lifter, object);
+    return object;
+}
+
+const Place *object_place(Lifter *lifter, Object *object) {
+    if (object->memory)
+        return root_place(lifter, object->shape, object->memory);
+    return new_place(lifter, (Place){PLACE_OBJECT, object->shape, .object = object});
+}
+
+const Place *new_local(Lifter *lifter, const Shape *shape, const char *name, CXCursor maker) {
+    return object_place(lifter, new_object(lifter, shape, name, maker, false));
+}
+
+const Place *constant_place(Lifter *lifter, const Shape *shape, const Expr *value) {
+    Object *const object = NEW(lifter->arena, Object);
+    *object = (Object){shape, "constant", {lifter->cursor, -1}, .is_declared = true, .scalar = value};
+    return object_place(lifter, object);
+}
+
+static void declare_object(Lifter *lifter, Object *object) {
+    FOR_EACH (part, object->parts)
+        declare_object(lifter, *part);
+    if (object->is_declared || object->memory)
+        return;
+    if (object->shape->kind == SHAPE_SCALAR)
+        write_scalar(lifter, object, NULL);
+    else if (object->shape->kind == SHAPE_POINTER)
+        write_pointer(lifter, object, NULL);
+    object->is_declared = true;
+}
+
+void declare_remaining(Lifter *lifter, const Place *place) {
+    if (place->kind != PLACE_OBJECT)
+        return;
+    if (place->shape == place->object->shape) {
+        declare_object(lifter, place->object);
+        return;
+    }
+    for (int i = 0; i < part_count(place->shape); i++) // a base class
+        declare_object(lifter, place->object->parts.items[i]);
+}
+
+void demand_memory(Lifter *lifter, const Object *object) {
+    if (object->shape->needs_registers)
+        refuse(lifter, "`%s` holds pointers and is subscripted or cast at run time; use one pointer variable "
+                       "for each array", object->parent ? object->parent->name : object->name);
+    // A pointer into the object may wander over its neighbours, so they move with it.
+    const Object *moved = object;
+    while (moved->parent && !moved->parent->shape->needs_registers)
+        moved = moved->parent;
+    if (moved->shape->kind == SHAPE_SCALAR && moved->parent)
+        refuse(lifter, "`%s` is reached by a cast or by pointer arithmetic; copy it to a variable", object->name);
+    learn_and_restart(lifter, FACT_ADDRESSED, moved->origin);
+}
+
+Object *accessed_object(Lifter *lifter, const Place *place) {
+    if (!derives_from(place->object->shape, place->shape))
+        demand_memory(lifter, place->object);
+    return place->object;
+}
+
+const Var *assignable_var(Lifter *lifter, const Object *object) {
+    const Expr *const scalar = object->scalar;
+    if (!scalar)
+        refuse(lifter, "`%s` is used in its own initialiser; initialise it first", object->name);
+    if (scalar->op != OP_VAR || scalar->var->storage != STORAGE_LOCAL)
+        learn_and_restart(lifter, FACT_ASSIGNED, object->origin);
+    return scalar->var;
+}
+
+void write_scalar(Lifter *lifter, Object *object, const Expr *value) {
+    if (object->is_declared) {
+        emit_assignment(lifter, use(lifter->arena, assignable_var(lifter, object)), value);
+        return;
+    }
+    object->scalar = use(lifter->arena, emit_local(lifter, object->name, object->shape->scalar, value));
+    object->is_declared = true;
+}
+
+const Place *read_pointer(Lifter *lifter, const Object *pointer) {
+    Arena *const arena = lifter->arena;
+    if (pointer->target)
+        return pointer->target;
+    if (!pointer->root)
+        refuse(lifter, "`%s` is read before it points at an array; initialise it with one", pointer->name);
+    Place place = *root_place(lifter, pointee_shape(lifter, pointer->shape), pointer->root);
+    place.index = use(arena, pointer->index);
+    if (pointer->offset)
+        place.offset = use(arena, pointer->offset);
+    const Place *const target = new_place(lifter, place);
+    return pointer->is_set
+               ? choice_place(lifter, use(arena, pointer->is_set), target, nowhere(lifter, place.shape))
+               : target;
+}
+
+// The one address that a changing pointer gets, or NULL for the null pointer.
+static const Place *single_address(Lifter *lifter, const Object *pointer, const Place *target) {
+    if (target->kind == PLACE_OBJECT || target->kind == PLACE_LANE)
+        demand_memory(lifter, target->kind == PLACE_LANE ? target->pair->object : target->object);
+    if (target->kind == PLACE_NOWHERE && !is_known(lifter, FACT_NULLABLE, pointer->origin))
+        learn_and_restart(lifter, FACT_NULLABLE, pointer->origin);
+    if (target->kind == PLACE_NOWHERE)
+        return NULL;
+    if (target->kind == PLACE_CHOICE) {
+        const Place *const then = single_address(lifter, pointer, target->then);
+        const Place *const otherwise = single_address(lifter, pointer, target->otherwise);
+        const Place *const address = then ? then : otherwise;
+        if (!address)
+            return NULL;
+        // A null arm gets index 0, since the other arm's index may be unsafe to compute.
+        const Place *const start = root_place(lifter, address->shape, address->root);
+        target = merge_places(lifter, target->condition, then ? then : start, otherwise ? otherwise : start);
+    }
+    if (target->kind == PLACE_CHOICE || (pointer->root && pointer->root != target->root))
+        refuse(lifter, "`%s` points into different arrays at different times; use one pointer for each array",
+               pointer->name);
+    if (!is_int(target->offset, 0) && !is_known(lifter, FACT_UNALIGNED, pointer->origin))
+        learn_and_restart(lifter, FACT_UNALIGNED, pointer->origin);
+    return target;
+}
+
+// Assigns one of a changing pointer's variables, or declares it. `value` may be NULL.
+static void write_component(Lifter *lifter, const Object *pointer, const Var **component, const char *suffix,
+                            const Type *type, const Expr *value) {
+    Arena *const arena = lifter->arena;
+    const Expr *const converted = value ? cast(arena, *component ? (*component)->type : type, value) : NULL;
+    if (!*component)
+        *component = emit_local(lifter, arena_format(arena, "%s_%s", pointer->name, suffix), type, converted);
+    else if (converted && !same_expr(converted, use(arena, *component)))
+        emit_assignment(lifter, use(arena, *component), converted);
+}
+
+static void write_changing_pointer(Lifter *lifter, Object *pointer, const Place *target) {
+    const bool has_offset = is_known(lifter, FACT_UNALIGNED, pointer->origin);
+    const bool is_nullable = is_known(lifter, FACT_NULLABLE, pointer->origin);
+    if (target && pointer->is_declared && (has_offset || is_nullable))
+        target = freeze_place(lifter, target, "next"); // each component may depend on the others
+    const Place *const address = target ? single_address(lifter, pointer, target) : NULL;
+    const Expr *const none = target ? int_const(lifter->arena, 0) : NULL;
+    const Type *const type = address ? index_type(address->root) : &type_llong;
+    if (address)
+        pointer->root = address->root;
+    write_component(lifter, pointer, &pointer->index, "index", type, address ? address->index : none);
+    if (has_offset)
+        write_component(lifter, pointer, &pointer->offset, "offset", type, address ? address->offset : none);
+    if (is_nullable)
+        write_component(lifter, pointer, &pointer->is_set, "is_set", &type_bool,
+                        target ? is_somewhere(lifter, target) : NULL);
+}
+
+void write_pointer(Lifter *lifter, Object *pointer, const Place *target) {
+    if (is_known(lifter, FACT_ASSIGNED, pointer->origin))
+        write_changing_pointer(lifter, pointer, target);
+    else if (pointer->is_declared)
+        learn_and_restart(lifter, FACT_ASSIGNED, pointer->origin);
+    else if (target)
+        pointer->target = freeze_place(lifter, target, pointer->name);
+    pointer->is_declared = true;
+}

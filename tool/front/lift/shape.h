@@ -1,0 +1,71 @@
+// C++ types as the lifter sees them: without qualifiers, with their layout worked out.
+#pragma once
+#include "tool/front/lift/lifter.h"
+
+typedef enum {
+    SHAPE_VOID,
+    SHAPE_SCALAR,  // enums and the half-precision classes too
+    SHAPE_POINTER, // references too
+    SHAPE_ARRAY,
+    SHAPE_RECORD,
+    SHAPE_OPAQUE, // can be pointed at, but not used
+} ShapeKind;
+
+typedef struct {
+    CXCursor field;
+    const char *name; // "" for an anonymous struct or union
+    int64_t offset;
+    const Shape *shape;
+    bool is_plain; // `record.name` reaches it from anywhere
+} Member;
+
+typedef LIST(Member) MemberList;
+typedef LIST(const Shape *) ShapeList;
+
+struct Shape {
+    ShapeKind kind;
+    CXType type;
+    int64_t size;
+    int align;
+    const Type *scalar;
+    bool is_renamed; // `scalar` is a different C++ type of the same representation, as for an enum
+
+    const Shape *element; // SHAPE_ARRAY
+    int64_t length;
+
+    MemberList members; // inherited ones first
+    int inherited;
+    ShapeList bases;       // all at offset 0, or empty
+    bool has_hidden_bases; // empty ones, of an instantiated template, which libclang does not show
+    const Shape *image;    // of a union: the array of words that it is copied as
+    bool is_closure, is_thread_block;
+    bool has_constructors, has_user_copy, has_padding;
+    bool needs_registers; // it holds pointers or closures, which cannot live in memory
+
+    const char *problem; // SHAPE_OPAQUE
+};
+
+const Shape *shape_of(Lifter *lifter, CXType type);
+const Shape *cursor_shape(Lifter *lifter, CXCursor cursor);
+const Shape *pointee_shape(Lifter *lifter, const Shape *pointer);
+const Shape *scalar_shape(Lifter *lifter, const Type *scalar);
+
+// Refuses the kernel if the shape is opaque.
+void require_usable(Lifter *lifter, const Shape *shape);
+const char *shape_name(Lifter *lifter, const Shape *shape); // for messages
+
+bool same_shape(const Shape *left, const Shape *right);
+bool derives_from(const Shape *derived, const Shape *base); // or is the same
+bool is_half_type(const Type *type);                        // any of the four
+bool is_class(const Shape *shape);                          // a record or a half-precision type
+bool is_plain_data(const Shape *shape);                     // needs no construction
+
+// A record's members or an array's elements.
+int64_t part_count(const Shape *shape);
+const Shape *part_shape(const Shape *shape, int64_t position);
+int64_t part_offset(const Shape *shape, int64_t position);
+int64_t scalar_count(const Shape *shape);
+
+// The element type of a root that holds such objects. A root that the twin declares gets no type whose
+// constructors would run.
+const Type *root_element(Lifter *lifter, const Shape *shape, bool is_declared);
