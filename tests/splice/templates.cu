@@ -1,6 +1,6 @@
 // Kernel templates, and launches in host templates.
-// RUN: show $source -std=c++20 | check
-// RUN: build -std=c++20 $out/$source -o $out/program && $out/program | check OUTPUT
+// RUN: show $source -std=c++20 --extended-lambda | check
+// RUN: build -std=c++20 --extended-lambda $out/$source -o $out/program && $out/program | check OUTPUT
 #include <type_traits>
 
 namespace math {
@@ -79,11 +79,10 @@ int main() {
     // OUTPUT-NEXT: ran flagged<true, 3000000000U, float, 0> <<<7, 1, 0, 0>>>
     flagged<true, 3000000000U><<<7, 1>>>((float *)nullptr);
 
-    struct Local {};
     // CHECK: const auto generic = [](auto value) { hold_launch(0, 1, 0, 0, nullptr, value); };
     const auto generic = [](auto value) { hold<<<0, 1>>>(nullptr, value); };
     // OUTPUT-NEXT: ran hold<int> <<<0, 1, 0, 0>>>
     // OUTPUT-NOT: {{.+}}
     generic(1);
-    generic(Local());
+    generic([] __device__ {});
 }

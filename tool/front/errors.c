@@ -1,7 +1,6 @@
 // An error is harmless to a kernel if
-//   (1) it lies in the body of a function whose body means nothing to its callers' types and constants, and
-//   the
-//       kernel does not reach that function; or
+//   (1) it lies in the body of a function whose body means nothing to its callers' types and constants,
+//       and the kernel does not reach that function; or
 //   (2) it lies in another declaration, and no name that this may declare occurs in what the kernel reaches.
 // A kernel reaches its own text and, in turn, that of every declaration and macro that the text refers to.
 #include "tool/front/errors.h"

@@ -53,8 +53,7 @@ static const char *entry_refusal(const Unit *unit, const Entry *entry, const Ins
         return entry->family->refusal;
     if (!instance->address || !instance->site->template_arguments)
         return "a template argument or parameter type cannot be named outside its function or class; use a "
-               "type "
-               "at namespace scope";
+               "type at namespace scope";
     return opt_out_refusal(unit, entry->function);
 }
 

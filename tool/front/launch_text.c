@@ -62,8 +62,7 @@ static const char *argument_refusal(const Parser *parser, const Unit *unit, cons
         const MacroTraits macro = macro_traits(parser->arena, unit, token - 1);
         if (macro.stringifies)
             return "a macro turns this launch into a string, which an edit would change; move the launch "
-                   "into a "
-                   "function";
+                   "into a function";
         if (macro.exists && is_innermost && !macro.is_variadic)
             return "the commas of this launch separate a macro's arguments; put the launch in parentheses";
         depth = 0;
@@ -83,8 +82,7 @@ static const char *text_refusal(const Parser *parser, const Unit *unit, const La
     if (!token_is(text->name, text->family->name) ||
         !has_fixed_shape(text, written_arguments(arena, site->call).count))
         return "a macro or directive supplies a part of this launch; write the kernel's name, <<<...>>> and "
-               "the "
-               "first argument out";
+               "the first argument out";
     if (text->file != parser->files.items[0] && !parser->request->edit_headers)
         return "this launch is in a header; use --out-dir or `cuhone nvcc`, which can edit headers";
     if (operands_interfere(arena, site->configuration, site->call))

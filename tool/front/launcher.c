@@ -170,8 +170,7 @@ static const char *define_selector(Text *out, const Launcher *launcher, const Si
     return name;
 }
 
-// The kernel's name inside its launcher, where a parameter or a kernel of another namespace may compete with
-// it.
+// The kernel's name inside its launcher, where a parameter or a kernel of another namespace may compete.
 static const char *original_name(Arena *arena, const Family *family, const Signature *signature) {
     const bool is_hidden = has_parameter(signature, family->name) ||
                            strings_contain(shape(arena, signature, AS_ARGUMENT), family->name);

@@ -160,9 +160,11 @@ const char *template_arguments(Arena *arena, CXCursor function) {
         const char *argument = NULL;
         if (kind == CXTemplateArgumentKind_Integral)
             argument = integer_argument(arena, function, (unsigned)i, parameters.items[i]);
-        if (kind == CXTemplateArgumentKind_Type &&
-            !(argument = type_spelling(arena, clang_Cursor_getTemplateArgumentType(function, (unsigned)i))))
-            return NULL;
+        if (kind == CXTemplateArgumentKind_Type) {
+            argument = type_spelling(arena, clang_Cursor_getTemplateArgumentType(function, (unsigned)i));
+            if (!argument)
+                return NULL;
+        }
         is_complete &= argument != NULL;
         text_format(&text, "%s%s", i ? ", " : "<", argument ? argument : "");
     }

@@ -149,7 +149,7 @@ bool same_value(const Value *left, const Value *right) {
     if (left == right || left->kind != right->kind)
         return left == right;
     if (left->kind == VALUE_CONSTANT)
-        return left->magnitude == right->magnitude;
+        return left->magnitude == right->magnitude || (isnan(left->magnitude) && isnan(right->magnitude));
     if (left->kind != VALUE_MERGE || left->terms.count != right->terms.count)
         return false;
     for (int i = 0; i < left->terms.count; i++)
@@ -194,7 +194,7 @@ static void connect_results(Builder *builder, const Instruction *instruction) {
             value->origin = result_origin(builder->origins, instruction, result);
         else
             value->terms = operand_terms(builder, instruction);
-        if (value->kind == VALUE_SUM)
+        if (value->kind == VALUE_SUM && value->terms.count)
             connect_sum(builder, value);
     }
 }

@@ -63,7 +63,7 @@ static bool compare(Matcher *matcher, const Value *original, const Value *probe,
     if (original->kind != probe->kind)
         return false;
     if (original->kind == VALUE_CONSTANT)
-        return !memcmp(&original->magnitude, &probe->magnitude, sizeof probe->magnitude);
+        return same_value(original, probe);
     if (original->kind == VALUE_INPUT)
         return are_inputs_alike(original, probe, strictness);
     return is_same_operation(original, probe) &&

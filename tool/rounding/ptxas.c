@@ -94,7 +94,10 @@ static uint64_t assemble_rounded(Inquiry *inquiry, ValueList values) {
 }
 
 static bool is_any_fused(Inquiry *inquiry, ValueList values) {
-    if (!values.count || (inquiry->failed |= inquiry->questions >= MAX_QUESTIONS))
+    if (!values.count)
+        return false;
+    inquiry->failed |= inquiry->questions >= MAX_QUESTIONS;
+    if (inquiry->failed)
         return false;
     if (inquiry->questions++ == 0)
         inquiry->plain_code = assemble_rounded(inquiry, (ValueList){0});

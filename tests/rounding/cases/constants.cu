@@ -58,3 +58,13 @@ __global__ void folded(float *out, const float *x, float s) {
     float width = 3, height = 5;
     out[i] = x[i] * rsqrtf(width * height) + s;
 }
+
+void launch(float s) {
+    halve<<<1, 32>>>(nullptr, nullptr, nullptr);
+    units<<<1, 32>>>(nullptr, nullptr, nullptr);
+    repeated<<<1, 32>>>(nullptr, nullptr);
+    table<<<1, 32>>>(nullptr, nullptr);
+    narrowed<<<1, 32>>>(nullptr, nullptr, s);
+    scaled<<<1, 32>>>(nullptr, nullptr, s);
+    folded<<<1, 32>>>(nullptr, nullptr, s);
+}

@@ -78,3 +78,13 @@ __global__ void branches(float *out, const float *a, const float *b, float s, fl
     else
         out[i] = b[i] * t + s;
 }
+
+void launch(float s, int n) {
+    overwritten<<<1, 32>>>(nullptr, nullptr, s);
+    butterfly<<<1, 32>>>(nullptr, s);
+    stored<<<1, 32>>>(nullptr, nullptr, nullptr, s);
+    into_loop<<<1, 32>>>(nullptr, nullptr, s, n);
+    through_array<<<1, 32>>>(nullptr, nullptr, nullptr);
+    advance<<<1, 32>>>(nullptr, nullptr, s);
+    branches<<<1, 32>>>(nullptr, nullptr, nullptr, s, s);
+}

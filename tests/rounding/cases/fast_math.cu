@@ -38,3 +38,11 @@ __global__ void some_units(float *out, const float *x, float s) {
     for (int k = 1; k < 4; k++)
         out[k] = k * x[k];
 }
+
+void launch(float s) {
+    quotient<<<1, 32>>>(nullptr, nullptr, s, s);
+    exponential<<<1, 32>>>(nullptr, nullptr, s);
+    unit<<<1, 32>>>(nullptr, nullptr, s);
+    harmonic<<<1, 32>>>(nullptr, nullptr);
+    some_units<<<1, 32>>>(nullptr, nullptr, s);
+}

@@ -22,3 +22,9 @@ __global__ void bfloat_saxpy(__nv_bfloat16 *y, const __nv_bfloat16 *x, __nv_bflo
     int i = threadIdx.x;
     y[i] = s * x[i] + y[i];
 }
+
+void launch(float s) {
+    half_saxpy<<<1, 32>>>(nullptr, nullptr, s);
+    pair_residual<<<1, 32>>>(nullptr, nullptr, nullptr);
+    bfloat_saxpy<<<1, 32>>>(nullptr, nullptr, s);
+}

@@ -33,3 +33,10 @@ __global__ void spelled_out(float *out, const float *x, float s, float t) {
     int i = threadIdx.x;
     out[i] = fmaf(x[i], s, t * t);
 }
+
+void launch(float s) {
+    exponential<<<1, 32>>>(nullptr, nullptr, s);
+    two_quotients<<<1, 32>>>(nullptr, nullptr, s, s);
+    also_stored<<<1, 32>>>(nullptr, nullptr, nullptr, s);
+    spelled_out<<<1, 32>>>(nullptr, nullptr, s, s);
+}

@@ -49,3 +49,12 @@ __global__ void respelled(float *__restrict__ c, const float *__restrict__ x, fl
 __global__ void survivor(float *out, const float *x, float s) {
     out[threadIdx.x] += x[threadIdx.x] * s;
 }
+
+void launch(float s, int n) {
+    roots<<<1, 32>>>(nullptr, nullptr);
+    many_roots<<<1, 32>>>(nullptr, nullptr, n);
+    outlined<<<1, 32>>>(nullptr, nullptr, s);
+    first_trip<<<1, 32>>>(nullptr, nullptr, s);
+    respelled<<<1, 32>>>(nullptr, nullptr, s);
+    survivor<<<1, 32>>>(nullptr, nullptr, s);
+}

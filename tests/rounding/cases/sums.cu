@@ -83,6 +83,14 @@ template <class T> __global__ void internal(T *out, const T *in, Weights weights
 }
 } // namespace
 
-void launch(float *out, const float *in) {
-    internal<<<1, 32>>>(out, in, Weights{1, 2});
+void launch(float s, int n) {
+    saxpy<<<1, 32>>>(nullptr, nullptr, s);
+    determinant<<<1, 32>>>(nullptr, nullptr, nullptr, nullptr, nullptr);
+    residual<<<1, 32>>>(nullptr, nullptr, s);
+    scale_then_add<<<1, 32>>>(nullptr, nullptr, s);
+    scale_then_add_apart<<<1, 32>>>(nullptr, nullptr, s);
+    distance<<<1, 32>>>(nullptr, nullptr, nullptr);
+    matrix_product<<<1, 32>>>(nullptr, nullptr, nullptr, s, s, n);
+    apart<<<1, 32>>>(nullptr, nullptr, nullptr, s);
+    internal<float><<<1, 32>>>(nullptr, nullptr, Weights{s, s});
 }
