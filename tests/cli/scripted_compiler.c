@@ -35,6 +35,7 @@ static const char *describe(Arena *arena, Toolchain toolchain) {
         text_format(&text, "%s ", target->name);
     text_format(&text, "rdc=%d fmad=%d lineinfo=%d", toolchain.relocatable, toolchain.fuses_products,
                 toolchain.line_info);
+    toolchain.parse_flags.count -= 2; // the host compiler's own headers, which differ between machines
     FOR_EACH (flag, toolchain.parse_flags)
         text_format(&text, " [%s]", *flag);
     return text_string(&text);

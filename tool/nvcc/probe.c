@@ -2,6 +2,7 @@
 
 #include "passes/support/text.h"
 #include "tool/nvcc/arguments.h"
+#include "tool/nvcc/host.h"
 #include "tool/system/files.h"
 #include "tool/system/process.h"
 #include "tool/system/words.h"
@@ -97,8 +98,11 @@ static void read_version(Toolchain *toolchain, const char *word) {
         toolchain->build = leading_number(build);
 }
 
-static void read_preprocessor(Arena *arena, Toolchain *toolchain, StringList words) {
+static void read_preprocessor(Arena *arena, Toolchain *toolchain, DryRun run, StringList words) {
     static const char *const FLAGS[] = {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include"};
+    const char *found = find_program(arena, words.items[0], setting(run, "PATH="));
+    const char *compiler = found ? found : words.items[0];
+    add_option_macros(arena, &toolchain->parse_flags, compiler, words);
     for (int i = 1; i < words.count; i++) {
         const char *word = words.items[i];
         read_version(toolchain, word);
@@ -110,6 +114,7 @@ static void read_preprocessor(Arena *arena, Toolchain *toolchain, StringList wor
                 add_parse_flag(arena, toolchain, FLAGS[flag], *joined ? joined : words.items[++i]);
         }
     }
+    add_header_folder(arena, &toolchain->parse_flags, compiler);
 }
 
 static void read_device_compiler(Arena *arena, Toolchain *toolchain, StringList words) {
@@ -143,7 +148,7 @@ static void read_commands(Arena *arena, Toolchain *toolchain, DryRun run) {
         else if (!strcmp(program, "ptxas"))
             read_assembler(arena, toolchain, words);
         else if (!toolchain->major && strings_contain(words, "-E") && strstr(*step, " -D__CUDA_ARCH__="))
-            read_preprocessor(arena, toolchain, words);
+            read_preprocessor(arena, toolchain, run, words);
     }
 }
 
