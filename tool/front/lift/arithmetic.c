@@ -1,6 +1,6 @@
 #include "tool/front/lift/arithmetic.h"
 
-const Expr *promote(Arena *arena, const Expr *value) {
+const Expr *promote_integer(Arena *arena, const Expr *value) {
     return value->type->kind != TYPE_FLOAT && value->type->size < 4 ? cast(arena, &type_int, value) : value;
 }
 
@@ -19,9 +19,9 @@ static const Type *common_type(const Type *left, const Type *right) {
     return left == &type_ulong && right == &type_llong ? &type_ullong : right;
 }
 
-const Expr *arithmetic(Arena *arena, Op op, const Expr *left, const Expr *right) {
-    left = promote(arena, left);
-    right = promote(arena, right);
+const Expr *usual_arithmetic(Arena *arena, Op op, const Expr *left, const Expr *right) {
+    left = promote_integer(arena, left);
+    right = promote_integer(arena, right);
     if (op == OP_SHL || op == OP_SHR)
         return binary(arena, op, left, right);
     const Type *const type = common_type(left->type, right->type);

@@ -3,7 +3,7 @@
 #include "passes/ir/expr.h"
 
 // To int, if the value is narrower.
-const Expr *promote(Arena *arena, const Expr *value);
+const Expr *promote_integer(Arena *arena, const Expr *value);
 
 // `left op right` after the usual arithmetic conversions.
-const Expr *arithmetic(Arena *arena, Op op, const Expr *left, const Expr *right);
+const Expr *usual_arithmetic(Arena *arena, Op op, const Expr *left, const Expr *right);

@@ -21,6 +21,11 @@ const char *cursor_name(Arena *arena, CXCursor cursor) {
     return take_string(arena, clang_getCursorSpelling(cursor));
 }
 
+const char *variable_name(Arena *arena, CXCursor declaration) {
+    const char *const name = cursor_name(arena, declaration);
+    return *name ? name : "unnamed";
+}
+
 static enum CXChildVisitResult collect_child(CXCursor child, CXCursor parent, CXClientData data) {
     (void)parent;
     Collector *const collector = data;
@@ -47,6 +52,22 @@ CursorList expression_children(Arena *arena, CXCursor cursor) {
         if (clang_isExpression(child->kind))
             APPEND(arena, expressions, *child);
     return expressions;
+}
+
+CXCursor last_expression(Arena *arena, CXCursor cursor) {
+    const CursorList children = expression_children(arena, cursor);
+    return children.count ? children.items[children.count - 1] : clang_getNullCursor();
+}
+
+// Nodes that are written out, such as `Vector<3>::Scalar()`, are unexposed too, but cover more than their
+// child.
+CXCursor wrapped_expression(Arena *arena, CXCursor cursor) {
+    const CursorList children =
+        cursor.kind == CXCursor_UnexposedExpr ? cursor_children(arena, cursor) : (CursorList){0};
+    const bool is_implicit =
+        children.count == 1 && clang_isExpression(children.items[0].kind) &&
+        clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(children.items[0]));
+    return is_implicit ? children.items[0] : clang_getNullCursor();
 }
 
 static enum CXVisitorResult collect_field(CXCursor field, CXClientData data) {
@@ -92,6 +113,10 @@ Location cursor_location(Arena *arena, CXCursor cursor) {
     if (!file)
         return (Location){0};
     return (Location){take_string(arena, clang_getFileName(file)), (int)line, (int)column};
+}
+
+bool is_from_library(CXCursor declaration) {
+    return clang_Location_isInSystemHeader(clang_getCursorLocation(declaration));
 }
 
 CXType canonical_type(CXCursor cursor) {

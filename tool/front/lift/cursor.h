@@ -9,6 +9,7 @@ typedef LIST(CXCursor) CursorList;
 // Copies the string to the arena and disposes of it.
 const char *take_string(Arena *arena, CXString string);
 const char *cursor_name(Arena *arena, CXCursor cursor);
+const char *variable_name(Arena *arena, CXCursor declaration); // never empty
 CursorList cursor_children(Arena *arena, CXCursor cursor);
 
 // Where the cursor is, or where the macro that made it is used. Ignores #line.
@@ -32,12 +33,19 @@ bool is_in_namespace(Arena *arena, CXCursor declaration, const char *name);
 CXCursor child_of_kind(CXCursor cursor, enum CXCursorKind kind);
 bool has_child(CXCursor cursor, enum CXCursorKind kind);
 CursorList expression_children(Arena *arena, CXCursor cursor);
+CXCursor last_expression(Arena *arena, CXCursor cursor); // of those, or the null cursor
+
+// What an implicit conversion, temporary or full expression wraps. The null cursor for any other node.
+CXCursor wrapped_expression(Arena *arena, CXCursor cursor);
 
 // Everything below the cursor, parents first.
 CursorList cursor_descendants(Arena *arena, CXCursor cursor);
 
 // A record's own fields. Unlike its children, they are there for an instantiated template too.
 CursorList record_fields(Arena *arena, CXType record);
+
+// Whether the declaration is in a system header.
+bool is_from_library(CXCursor declaration);
 
 CXType canonical_type(CXCursor cursor);
 bool is_reference(CXType type);

@@ -73,7 +73,8 @@ static Block exit_by_flag(Remover *remover, Block block, const Expr *flag, bool 
         changed->otherwise = exit_by_flag(remover, stmt->otherwise, flag, is_in_loop);
         APPEND(arena, out, changed);
         if (!is_in_loop) {
-            const Block rest = exit_by_flag(remover, block_slice(arena, block, i + 1, block.count), flag, false);
+            const Block rest =
+                exit_by_flag(remover, block_slice(arena, block, i + 1, block.count), flag, false);
             add_branch(arena, &out, stmt->at, flag, (Block){0}, rest);
             return out;
         }
@@ -98,7 +99,8 @@ static Block exit_by_guards(Remover *remover, Block block) {
     const bool then_jumps = ends_in_jump(stmt->body), otherwise_jumps = ends_in_jump(stmt->otherwise);
     if (stmt->kind == STMT_IF && (!rest.count || then_jumps || otherwise_jumps)) {
         const Block then = then_jumps ? stmt->body : concatenation(arena, stmt->body, rest);
-        const Block otherwise = otherwise_jumps ? stmt->otherwise : concatenation(arena, stmt->otherwise, rest);
+        const Block otherwise =
+            otherwise_jumps ? stmt->otherwise : concatenation(arena, stmt->otherwise, rest);
         const Block guarded_then = exit_by_guards(remover, then);
         add_branch(arena, &out, stmt->at, stmt->value, guarded_then, exit_by_guards(remover, otherwise));
         return out;

@@ -1,6 +1,6 @@
 #include "tool/front/lift/lifter.h"
 
-void refuse(Lifter *lifter, const char *format, ...) {
+void cannot_lift(Lifter *lifter, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *const message = arena_vformat(lifter->arena, format, arguments);
@@ -21,20 +21,19 @@ bool is_known(const Lifter *lifter, FactKind kind, Origin origin) {
 
 void learn_and_restart(Lifter *lifter, FactKind kind, Origin origin) {
     if (is_known(lifter, kind, origin))
-        refuse(lifter, "this use of a variable's address is not supported; use the variable directly");
+        cannot_lift(lifter, "this use of a variable's address is not supported; use the variable directly");
     APPEND(&lifter->knowledge->arena, lifter->knowledge->facts, (Fact){kind, origin});
     longjmp(lifter->abandon, ATTEMPT_OUTDATED);
 }
 
 CXCursor enter_node(Lifter *lifter, CXCursor node) {
     const CXCursor outer = lifter->cursor;
-    if (!clang_Location_isInSystemHeader(clang_getCursorLocation(node)) ||
-        !clang_Location_isInSystemHeader(clang_getCursorLocation(lifter->frame->function)))
+    if (!is_from_library(lifter->frame->function))
         lifter->cursor = node;
     if (++lifter->depth > MAX_DEPTH)
-        refuse(lifter, "the code is nested more than %d levels deep; split the expression", MAX_DEPTH);
+        cannot_lift(lifter, "the code is nested more than %d levels deep; split the expression", MAX_DEPTH);
     if (++lifter->knowledge->steps > MAX_STEPS)
-        refuse(lifter, "the kernel is too large after inlining; split it");
+        cannot_lift(lifter, "the kernel is too large after inlining; split it");
     return outer;
 }
 
@@ -43,26 +42,33 @@ void leave_node(Lifter *lifter, CXCursor outer) {
     lifter->cursor = outer;
 }
 
-void emit(Lifter *lifter, const Stmt *stmt) {
+void emit_stmt(Lifter *lifter, const Stmt *stmt) {
     if (++lifter->statements > MAX_STATEMENTS)
-        refuse(lifter, "the kernel has more than %d statements after inlining; split it", MAX_STATEMENTS);
+        cannot_lift(lifter, "the kernel has more than %d statements after inlining; split it",
+                    MAX_STATEMENTS);
     APPEND(lifter->arena, lifter->out, stmt);
 }
 
 void emit_assignment(Lifter *lifter, const Expr *target, const Expr *value) {
-    emit(lifter, assign(lifter->arena, lifter->at, target, value));
+    emit_stmt(lifter, assign(lifter->arena, lifter->at, target, value));
 }
 
 void emit_if(Lifter *lifter, const Expr *condition, Block body, Block otherwise) {
     Stmt *const branch = if_then(lifter->arena, lifter->at, condition, body);
     branch->otherwise = otherwise;
-    emit(lifter, branch);
+    emit_stmt(lifter, branch);
 }
 
 Var *emit_local(Lifter *lifter, const char *name, const Type *type, const Expr *value) {
     Var *const var = new_var(lifter->arena, name, type, STORAGE_LOCAL);
-    emit(lifter, declare(lifter->arena, lifter->at, var, value));
+    emit_stmt(lifter, declare(lifter->arena, lifter->at, var, value));
     return var;
+}
+
+const Expr *emit_constant(Lifter *lifter, const char *name, const Expr *value) {
+    const Var *const var = emit_local(lifter, name, value->type, value);
+    APPEND(lifter->arena, lifter->frozen, var);
+    return use(lifter->arena, var);
 }
 
 Block begin_block(Lifter *lifter) {
@@ -81,7 +87,7 @@ void resume_block(Lifter *lifter, Block block) {
     append_block(lifter->arena, &lifter->out, block);
 }
 
-void bind(Lifter *lifter, const Binding **bindings, CXCursor declaration, const Place *place) {
+void bind_place(Lifter *lifter, const Binding **bindings, CXCursor declaration, const Place *place) {
     Binding *const binding = NEW(lifter->arena, Binding);
     *binding = (Binding){declaration, place, *bindings};
     *bindings = binding;

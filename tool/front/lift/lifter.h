@@ -60,6 +60,7 @@ typedef struct Frame {
     const Binding *bindings;
     const Place *self; // *this
     int nesting;       // at the start of the body
+    const Shape *returns;
 
     // What `return`, `break` and `continue` become. Jumps that the IR lacks become markers; see exits.h.
     const Stmt *on_return, *on_break, *on_continue;
@@ -69,7 +70,7 @@ typedef struct Frame {
     Block prologue;      // declares `merged`
 } Frame;
 
-typedef enum { ATTEMPT_RUNNING, ATTEMPT_REFUSED, ATTEMPT_OUTDATED } AttemptState;
+typedef enum { ATTEMPT_FINISHED, ATTEMPT_REFUSED, ATTEMPT_OUTDATED } AttemptState;
 
 typedef struct {
     Arena *arena;
@@ -90,7 +91,7 @@ typedef struct {
 } Lifter;
 
 // Gives up on the kernel. The message names the construct, then what the user could change.
-_Noreturn void refuse(Lifter *lifter, const char *format, ...) PRINTF_LIKE(2);
+_Noreturn void cannot_lift(Lifter *lifter, const char *format, ...) PRINTF_LIKE(2);
 
 bool is_known(const Lifter *lifter, FactKind kind, Origin origin);
 _Noreturn void learn_and_restart(Lifter *lifter, FactKind kind, Origin origin);
@@ -99,11 +100,13 @@ _Noreturn void learn_and_restart(Lifter *lifter, FactKind kind, Origin origin);
 CXCursor enter_node(Lifter *lifter, CXCursor node);
 void leave_node(Lifter *lifter, CXCursor outer);
 
-void emit(Lifter *lifter, const Stmt *stmt);
+void emit_stmt(Lifter *lifter, const Stmt *stmt);
 void emit_assignment(Lifter *lifter, const Expr *target, const Expr *value);
 void emit_if(Lifter *lifter, const Expr *condition, Block body, Block otherwise);
 // Declares a new local. `value` may be NULL.
 Var *emit_local(Lifter *lifter, const char *name, const Type *type, const Expr *value);
+// Declares a local that is never assigned, and returns its value.
+const Expr *emit_constant(Lifter *lifter, const char *name, const Expr *value);
 
 // Statements emitted between these two go to the block that end_block returns.
 Block begin_block(Lifter *lifter);
@@ -111,5 +114,5 @@ Block end_block(Lifter *lifter, Block outer);
 // Emits a block that was set aside.
 void resume_block(Lifter *lifter, Block block);
 
-void bind(Lifter *lifter, const Binding **bindings, CXCursor declaration, const Place *place);
+void bind_place(Lifter *lifter, const Binding **bindings, CXCursor declaration, const Place *place);
 const Place *bound_place(const Binding *bindings, CXCursor declaration); // or NULL

@@ -19,13 +19,6 @@ typedef struct {
     bool is_parameter;
 } Splitter;
 
-static const char *part_name(Arena *arena, const Object *whole, int position) {
-    if (whole->shape->kind == SHAPE_ARRAY)
-        return arena_format(arena, "%s_%d", whole->name, position);
-    const char *const member = whole->shape->members.items[position].name;
-    return *member ? arena_format(arena, "%s_%s", whole->name, member) : whole->name;
-}
-
 // Counts the objects that a full split makes, so that origins do not depend on how far a split goes.
 static int64_t object_count(const Shape *shape) {
     if (shape->kind == SHAPE_ARRAY)
@@ -48,11 +41,12 @@ static Object *split(Splitter *splitter, const Shape *shape, const char *name) {
         return object;
     }
     if (part_count(shape) > MAX_SPLIT_PARTS)
-        refuse(lifter, "`%s` has more than %d elements; pass it through a pointer", name, MAX_SPLIT_PARTS);
+        cannot_lift(lifter, "`%s` has more than %d elements; pass it through a pointer", name,
+                    MAX_SPLIT_PARTS);
     splitter->next.part++;
     lifter->knowledge->steps++;
     for (int i = 0; i < part_count(shape); i++) {
-        Object *const part = split(splitter, part_shape(shape, i), part_name(lifter->arena, object, i));
+        Object *const part = split(splitter, part_shape(shape, i), part_name(lifter->arena, shape, name, i));
         part->parent = object;
         part->position = i;
         APPEND(lifter->arena, object->parts, part);
@@ -62,7 +56,7 @@ static Object *split(Splitter *splitter, const Shape *shape, const char *name) {
 
 static void declare_arrays(Lifter *lifter, Object *object) {
     if (object->memory)
-        emit(lifter, declare(lifter->arena, lifter->at, object->memory, NULL));
+        emit_stmt(lifter, declare(lifter->arena, lifter->at, object->memory, NULL));
     FOR_EACH (part, object->parts)
         declare_arrays(lifter, *part);
 }
@@ -70,7 +64,7 @@ static void declare_arrays(Lifter *lifter, Object *object) {
 Object *new_object(Lifter *lifter, const Shape *shape, const char *name, CXCursor maker, bool is_parameter) {
     require_usable(lifter, shape);
     if ((is_parameter || shape->needs_registers) && object_count(shape) > MAX_SPLIT_PARTS)
-        refuse(lifter, "`%s` has more than %d parts; pass it through a pointer", name, MAX_SPLIT_PARTS);
+        cannot_lift(lifter, "`%s` has more than %d parts; pass it through a pointer", name, MAX_SPLIT_PARTS);
     Splitter splitter = {lifter, {maker, 0}, is_parameter};
     Object *const object = split(&splitter, shape, name);
     declare_arrays(lifter, object);
@@ -118,14 +112,17 @@ void declare_remaining(Lifter *lifter, const Place *place) {
 
 void demand_memory(Lifter *lifter, const Object *object) {
     if (object->shape->needs_registers)
-        refuse(lifter, "`%s` holds pointers and is subscripted or cast at run time; use one pointer variable "
-                       "for each array", object->parent ? object->parent->name : object->name);
+        cannot_lift(lifter,
+                    "`%s` holds pointers and is subscripted or cast at run time; use one pointer variable "
+                    "for each array",
+                    object->parent ? object->parent->name : object->name);
     // A pointer into the object may wander over its neighbours, so they move with it.
     const Object *moved = object;
     while (moved->parent && !moved->parent->shape->needs_registers)
         moved = moved->parent;
     if (moved->shape->kind == SHAPE_SCALAR && moved->parent)
-        refuse(lifter, "`%s` is reached by a cast or by pointer arithmetic; copy it to a variable", object->name);
+        cannot_lift(lifter, "`%s` is reached by a cast or by pointer arithmetic; copy it to a variable",
+                    object->name);
     learn_and_restart(lifter, FACT_ADDRESSED, moved->origin);
 }
 
@@ -138,8 +135,9 @@ Object *accessed_object(Lifter *lifter, const Place *place) {
 const Var *assignable_var(Lifter *lifter, const Object *object) {
     const Expr *const scalar = object->scalar;
     if (!scalar)
-        refuse(lifter, "`%s` is used in its own initialiser; initialise it first", object->name);
-    if (scalar->op != OP_VAR || scalar->var->storage != STORAGE_LOCAL)
+        cannot_lift(lifter, "`%s` is used in its own initialiser; initialise it first", object->name);
+    if (scalar->op != OP_VAR || scalar->var->storage != STORAGE_LOCAL ||
+        vars_contain(lifter->frozen, scalar->var))
         learn_and_restart(lifter, FACT_ASSIGNED, object->origin);
     return scalar->var;
 }
@@ -158,7 +156,8 @@ const Place *read_pointer(Lifter *lifter, const Object *pointer) {
     if (pointer->target)
         return pointer->target;
     if (!pointer->root)
-        refuse(lifter, "`%s` is read before it points at an array; initialise it with one", pointer->name);
+        cannot_lift(lifter, "`%s` is read before it points at an array; initialise it with one",
+                    pointer->name);
     Place place = *root_place(lifter, pointee_shape(lifter, pointer->shape), pointer->root);
     place.index = use(arena, pointer->index);
     if (pointer->offset)
@@ -188,8 +187,9 @@ static const Place *single_address(Lifter *lifter, const Object *pointer, const 
         target = merge_places(lifter, target->condition, then ? then : start, otherwise ? otherwise : start);
     }
     if (target->kind == PLACE_CHOICE || (pointer->root && pointer->root != target->root))
-        refuse(lifter, "`%s` points into different arrays at different times; use one pointer for each array",
-               pointer->name);
+        cannot_lift(lifter,
+                    "`%s` points into different arrays at different times; use one pointer for each array",
+                    pointer->name);
     if (!is_int(target->offset, 0) && !is_known(lifter, FACT_UNALIGNED, pointer->origin))
         learn_and_restart(lifter, FACT_UNALIGNED, pointer->origin);
     return target;
@@ -232,4 +232,22 @@ void write_pointer(Lifter *lifter, Object *pointer, const Place *target) {
     else if (target)
         pointer->target = freeze_place(lifter, target, pointer->name);
     pointer->is_declared = true;
+}
+
+static bool is_simple(const Lifter *lifter, const Expr *value) {
+    const bool is_local = value->var && value->var->storage == STORAGE_LOCAL;
+    return !value->count && (!is_local || vars_contain(lifter->frozen, value->var));
+}
+
+void give_value(Lifter *lifter, Object *object, const Value *value) {
+    if (object->parts.count) {
+        for (int i = 0; i < object->parts.count; i++)
+            give_value(lifter, object->parts.items[i], value->parts.items[i]);
+    } else if (object->memory || !value->scalar || is_known(lifter, FACT_ASSIGNED, object->origin)) {
+        store_value(lifter, object_place(lifter, object), value);
+    } else {
+        const bool needs_variable = !is_simple(lifter, value->scalar);
+        object->scalar = needs_variable ? emit_constant(lifter, object->name, value->scalar) : value->scalar;
+        object->is_declared = true;
+    }
 }

@@ -1,6 +1,6 @@
 // Locals, temporaries and parameters, split into one variable for each scalar, pointer or array.
 #pragma once
-#include "tool/front/lift/place.h"
+#include "tool/front/lift/value.h"
 
 // An object is made undeclared, so that its initial value can be part of its declaration.
 struct Object {
@@ -43,6 +43,9 @@ const Place *read_pointer(Lifter *lifter, const Object *pointer);
 // These declare the object if it is undeclared. A NULL value leaves it indeterminate.
 void write_pointer(Lifter *lifter, Object *pointer, const Place *target);
 void write_scalar(Lifter *lifter, Object *object, const Expr *value);
+
+// Initialises a new object that is seldom assigned. Until it is, a simple value stands in for its variable.
+void give_value(Lifter *lifter, Object *object, const Value *value);
 
 // An array variable that can hold an object of this shape.
 Var *new_array(Lifter *lifter, const Shape *shape, const char *name, Storage storage);

@@ -30,12 +30,10 @@ static const Expr *keep_expr(Hold *hold, const Expr *expr, const char *suffix, c
         return expr;
     if (guard && find_in_expr(expr, may_fault, NULL))
         expr = choose(arena, guard, expr, int_of(arena, expr->type, 0));
-    const Var *const temporary = emit_local(lifter, arena_format(arena, "%s%s", hold->name, suffix), expr->type, expr);
-    APPEND(arena, lifter->frozen, temporary);
-    return use(arena, temporary);
+    return emit_constant(lifter, arena_format(arena, "%s%s", hold->name, suffix), expr);
 }
 
-static const Expr *both(Arena *arena, const Expr *guard, const Expr *condition) {
+static const Expr *guarded(Arena *arena, const Expr *guard, const Expr *condition) {
     return guard ? binary(arena, OP_AND, guard, condition) : condition;
 }
 
@@ -47,9 +45,9 @@ static const Place *keep_place(Hold *hold, const Place *place, const Expr *guard
         kept.offset = keep_expr(hold, place->offset, "_offset", guard);
     } else if (place->kind == PLACE_CHOICE) {
         kept.condition = keep_expr(hold, place->condition, "_choice", guard);
-        kept.then = keep_place(hold, place->then, both(arena, guard, kept.condition));
+        kept.then = keep_place(hold, place->then, guarded(arena, guard, kept.condition));
         kept.otherwise =
-            keep_place(hold, place->otherwise, both(arena, guard, unary(arena, OP_NOT, kept.condition)));
+            keep_place(hold, place->otherwise, guarded(arena, guard, unary(arena, OP_NOT, kept.condition)));
     }
     return new_place(hold->lifter, kept);
 }

@@ -45,7 +45,7 @@ static const Expr *add_scaled(Arena *arena, const Type *type, const Expr *sum, c
         return sum;
     const bool is_constant = sum->op == OP_INT && count->op == OP_INT;
     if (is_int(sum, 0) && scale == 1 && !is_constant)
-        return promote(arena, count);
+        return promote_integer(arena, count);
     const Type *const wide = is_constant ? &type_llong : type;
     const Expr *const term =
         binary(arena, OP_MUL, cast(arena, wide, count), int_of(arena, wide, scale < 0 ? -scale : scale));
@@ -81,12 +81,12 @@ const Place *merge_places(Lifter *lifter, const Expr *condition, const Place *th
     return new_place(lifter, merged);
 }
 
-const Place *reshape(Lifter *lifter, const Place *place, const Shape *shape) {
+const Place *reshape_place(Lifter *lifter, const Place *place, const Shape *shape) {
     if (place->shape == shape)
         return place;
     if (place->kind == PLACE_CHOICE)
-        return choice_place(lifter, place->condition, reshape(lifter, place->then, shape),
-                            reshape(lifter, place->otherwise, shape));
+        return choice_place(lifter, place->condition, reshape_place(lifter, place->then, shape),
+                            reshape_place(lifter, place->otherwise, shape));
     if (place->kind == PLACE_LANE && !same_shape(place->shape, shape))
         demand_memory(lifter, place->pair->object);
     if (place->shape->type.kind == CXType_Record && shape->type.kind == CXType_Record) {
@@ -105,7 +105,7 @@ static const Place *step_object(Lifter *lifter, const Place *place, const Expr *
     if (array && array->shape->kind == SHAPE_ARRAY && count->op == OP_INT) {
         const int64_t position = object->position + direction * count->integer;
         if (position >= 0 && position < array->parts.count)
-            return reshape(lifter, object_place(lifter, array->parts.items[position]), place->shape);
+            return reshape_place(lifter, object_place(lifter, array->parts.items[position]), place->shape);
     }
     demand_memory(lifter, object);
 }
@@ -116,8 +116,8 @@ static const Place *step(Lifter *lifter, const Place *place, const Expr *count, 
     switch (place->kind) {
     case PLACE_MEMORY:
         if (place->shape->size <= 0)
-            refuse(lifter, "arithmetic on a pointer to `%s` is not supported; cast it to `char *` first",
-                   shape_name(lifter, place->shape));
+            cannot_lift(lifter, "arithmetic on a pointer to `%s` is not supported; cast it to `char *` first",
+                        shape_name(lifter, place->shape));
         return step_memory(lifter, place, count, direction * place->shape->size);
     case PLACE_OBJECT: return step_object(lifter, place, count, direction);
     case PLACE_CHOICE:
@@ -128,11 +128,11 @@ static const Place *step(Lifter *lifter, const Place *place, const Expr *count, 
     }
 }
 
-const Place *advance(Lifter *lifter, const Place *place, const Expr *count) {
+const Place *advance_place(Lifter *lifter, const Place *place, const Expr *count) {
     return step(lifter, place, count, 1);
 }
 
-const Place *retreat(Lifter *lifter, const Place *place, const Expr *count) {
+const Place *retreat_place(Lifter *lifter, const Place *place, const Expr *count) {
     return step(lifter, place, count, -1);
 }
 
@@ -149,7 +149,7 @@ const Place *part_place(Lifter *lifter, const Place *whole, int64_t position) {
     case PLACE_OBJECT: {
         const Object *const object = accessed_object(lifter, whole);
         if (position >= object->parts.count)
-            refuse(lifter, "an array of no length is used; give it one");
+            cannot_lift(lifter, "an array of no length is used; give it one");
         return object_place(lifter, object->parts.items[position]);
     }
     case PLACE_CHOICE:
@@ -191,8 +191,8 @@ const Place *member_place(Lifter *lifter, const Place *record, CXCursor field) {
         return lane_place(lifter, record, shape, clang_Cursor_getOffsetOfField(field) != 0);
     const Place *const member = find_member(lifter, record, field);
     if (!member)
-        refuse(lifter, "`%s` is inherited from a template's base class; make it a direct member",
-               cursor_name(lifter->arena, field));
+        cannot_lift(lifter, "`%s` is inherited from a template's base class; make it a direct member",
+                    cursor_name(lifter->arena, field));
     return member;
 }
 
@@ -201,7 +201,7 @@ const Expr *place_address(Lifter *lifter, const Place *place) {
     if (place->kind == PLACE_LANE)
         demand_memory(lifter, place->pair->object);
     if (place->shape->kind != SHAPE_SCALAR || (place->kind != PLACE_MEMORY && place->kind != PLACE_OBJECT))
-        refuse(lifter, "this pointer argument must point at one scalar in one array; split the call");
+        cannot_lift(lifter, "this pointer argument must point at one scalar in one array; split the call");
     if (place->kind == PLACE_OBJECT)
         return address_of(arena, use(arena, assignable_var(lifter, accessed_object(lifter, place))));
     return address_of(arena, element(arena, place->shape->scalar, place->root, place->index, place->offset));
@@ -227,11 +227,13 @@ static const Expr *position(Lifter *lifter, const Place *place, const Place *oth
     if (other->kind == PLACE_OBJECT)
         demand_memory(lifter, other->object);
     if (place->kind != PLACE_MEMORY || other->kind != PLACE_MEMORY || place->root != other->root)
-        refuse(lifter, "pointers that may be null or lie in different arrays are compared; compare indices");
+        cannot_lift(lifter,
+                    "pointers that may be null or lie in different arrays are compared; compare indices");
     const Type *const type = index_type(place->root);
     const int64_t size = place->root->type->element->size;
     *unit = is_int(place->offset, 0) && is_int(other->offset, 0) ? size : 1;
-    return cast(lifter->arena, type, add_scaled(lifter->arena, type, place->offset, place->index, size / *unit));
+    return cast(lifter->arena, type,
+                add_scaled(lifter->arena, type, place->offset, place->index, size / *unit));
 }
 
 const Expr *compare_places(Lifter *lifter, Op comparison, const Place *left, const Place *right) {

@@ -32,10 +32,10 @@ const Place *choice_place(Lifter *lifter, const Expr *condition, const Place *th
 const Place *merge_places(Lifter *lifter, const Expr *condition, const Place *then, const Place *otherwise);
 
 // The same address as another type.
-const Place *reshape(Lifter *lifter, const Place *place, const Shape *shape);
+const Place *reshape_place(Lifter *lifter, const Place *place, const Shape *shape);
 // *(&place + count) and *(&place - count).
-const Place *advance(Lifter *lifter, const Place *place, const Expr *count);
-const Place *retreat(Lifter *lifter, const Place *place, const Expr *count);
+const Place *advance_place(Lifter *lifter, const Place *place, const Expr *count);
+const Place *retreat_place(Lifter *lifter, const Place *place, const Expr *count);
 // A record's member or an array's element.
 const Place *part_place(Lifter *lifter, const Place *whole, int64_t position);
 const Place *member_place(Lifter *lifter, const Place *record, CXCursor field);

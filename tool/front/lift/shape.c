@@ -172,8 +172,7 @@ static void make_union(Lifter *lifter, Shape *record) {
 }
 
 static bool is_cooperative_group(Lifter *lifter, CXCursor declaration) {
-    return clang_Location_isInSystemHeader(clang_getCursorLocation(declaration)) &&
-           is_in_namespace(lifter->arena, declaration, "cooperative_groups");
+    return is_from_library(declaration) && is_in_namespace(lifter->arena, declaration, "cooperative_groups");
 }
 
 static void make_record(Lifter *lifter, Shape *record) {
@@ -255,7 +254,16 @@ const Shape *cursor_shape(Lifter *lifter, CXCursor cursor) {
 }
 
 const Shape *pointee_shape(Lifter *lifter, const Shape *pointer) {
-    return shape_of(lifter, clang_getPointeeType(pointer->type));
+    return pointer->element ? pointer->element : shape_of(lifter, clang_getPointeeType(pointer->type));
+}
+
+const Shape *decayed_shape(Lifter *lifter, const Shape *shape) {
+    if (shape->type.kind != CXType_ConstantArray && shape->type.kind != CXType_IncompleteArray)
+        return shape;
+    Shape *const pointer = NEW(lifter->arena, Shape);
+    *pointer = (Shape){
+        .kind = SHAPE_POINTER, .size = 8, .align = 8, .element = shape->element, .needs_registers = true};
+    return pointer;
 }
 
 const Shape *scalar_shape(Lifter *lifter, const Type *scalar) {
@@ -272,8 +280,8 @@ const char *shape_name(Lifter *lifter, const Shape *shape) {
 
 void require_usable(Lifter *lifter, const Shape *shape) {
     if (shape->kind == SHAPE_OPAQUE)
-        refuse(lifter, "`%s` cannot be analysed: %s; use plain structs and numbers",
-               shape_name(lifter, shape), shape->problem);
+        cannot_lift(lifter, "`%s` cannot be analysed: %s; use plain structs and numbers",
+                    shape_name(lifter, shape), shape->problem);
 }
 
 bool same_shape(const Shape *left, const Shape *right) {
@@ -291,7 +299,8 @@ bool derives_from(const Shape *derived, const Shape *base) {
     for (int i = 0; i < derived->bases.count; i++)
         if (derives_from(derived->bases.items[i], base))
             return true;
-    const bool may_be_hidden = derived->has_hidden_bases && base->kind == SHAPE_RECORD && !base->members.count;
+    const bool may_be_hidden =
+        derived->has_hidden_bases && base->kind == SHAPE_RECORD && !base->members.count;
     return may_be_hidden || same_shape(derived, base);
 }
 
@@ -322,6 +331,13 @@ int64_t part_offset(const Shape *shape, int64_t position) {
                                       : shape->members.items[position].offset;
 }
 
+const char *part_name(Arena *arena, const Shape *shape, const char *name, int position) {
+    if (shape->kind == SHAPE_ARRAY)
+        return arena_format(arena, "%s_%d", name, position);
+    const char *const member = shape->members.items[position].name;
+    return *member ? arena_format(arena, "%s_%s", name, member) : name;
+}
+
 int64_t scalar_count(const Shape *shape) {
     if (shape->kind == SHAPE_ARRAY)
         return shape->length * scalar_count(shape->element);
@@ -338,8 +354,9 @@ static void name_fields(Lifter *lifter, Type *type, const Shape *shape, const ch
         const Member *const member = shape->kind == SHAPE_ARRAY ? NULL : &shape->members.items[i];
         if (type->fields.count >= MAX_NAMED_FIELDS || (member && !member->is_plain))
             continue;
-        const char *const part = member ? arena_format(lifter->arena, "%s%s%s", path, *path ? "." : "", member->name)
-                                        : arena_format(lifter->arena, "%s[%d]", path, (int)i);
+        const char *const part =
+            member ? arena_format(lifter->arena, "%s%s%s", path, *path ? "." : "", member->name)
+                   : arena_format(lifter->arena, "%s[%d]", path, (int)i);
         name_fields(lifter, type, part_shape(shape, i), part, offset + part_offset(shape, i));
     }
 }

@@ -30,7 +30,7 @@ struct Shape {
     const Type *scalar;
     bool is_renamed; // `scalar` is a different C++ type of the same representation, as for an enum
 
-    const Shape *element; // SHAPE_ARRAY
+    const Shape *element; // SHAPE_ARRAY, and the pointer that one decays to
     int64_t length;
 
     MemberList members; // inherited ones first
@@ -48,6 +48,8 @@ struct Shape {
 const Shape *shape_of(Lifter *lifter, CXType type);
 const Shape *cursor_shape(Lifter *lifter, CXCursor cursor);
 const Shape *pointee_shape(Lifter *lifter, const Shape *pointer);
+// The pointer that an array parameter stands for. libclang shows the array type wherever that one is meant.
+const Shape *decayed_shape(Lifter *lifter, const Shape *shape);
 const Shape *scalar_shape(Lifter *lifter, const Type *scalar);
 
 // Refuses the kernel if the shape is opaque.
@@ -64,6 +66,7 @@ bool is_plain_data(const Shape *shape);                     // needs no construc
 int64_t part_count(const Shape *shape);
 const Shape *part_shape(const Shape *shape, int64_t position);
 int64_t part_offset(const Shape *shape, int64_t position);
+const char *part_name(Arena *arena, const Shape *shape, const char *name, int position); // for a variable
 int64_t scalar_count(const Shape *shape);
 
 // The element type of a root that holds such objects. A root that the twin declares gets no type whose

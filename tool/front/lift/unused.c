@@ -12,7 +12,8 @@ typedef struct {
 static const Var *defined_local(const Stmt *stmt) {
     if (stmt->kind == STMT_DECLARE)
         return stmt->var;
-    return stmt->kind == STMT_ASSIGN && stmt->target->var->storage == STORAGE_LOCAL ? stmt->target->var : NULL;
+    return stmt->kind == STMT_ASSIGN && stmt->target->var->storage == STORAGE_LOCAL ? stmt->target->var
+                                                                                    : NULL;
 }
 
 static bool is_dead(const Liveness *liveness, const Stmt *stmt) {

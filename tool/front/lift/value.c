@@ -18,6 +18,13 @@ const Value *pointer_value(Lifter *lifter, const Place *target) {
     return new_value(lifter, (Value){.target = target});
 }
 
+const Value *builtin_value(Lifter *lifter, Op op) {
+    Value value = {0};
+    for (int dimension = 0; dimension < 3; dimension++)
+        APPEND(lifter->arena, value.parts, scalar_value(lifter, builtin(lifter->arena, op, dimension)));
+    return new_value(lifter, value);
+}
+
 Operand place_operand(const Place *place) {
     return (Operand){.shape = place->shape, .place = place};
 }
@@ -42,7 +49,7 @@ Operand void_operand(Lifter *lifter) {
 
 const Value *choose_value(Lifter *lifter, const Expr *condition, const Value *then, const Value *otherwise) {
     if (then->closure != otherwise->closure)
-        refuse(lifter, "a lambda is chosen at run time; call it in each branch instead");
+        cannot_lift(lifter, "a lambda is chosen at run time; call it in each branch instead");
     Value chosen = {.closure = then->closure};
     if (then->scalar)
         chosen.scalar = choose(lifter->arena, condition, then->scalar, otherwise->scalar);
@@ -62,13 +69,15 @@ static const Place *accessible(Lifter *lifter, const Place *place) {
     if (place->kind == PLACE_CHOICE && place->then->kind == PLACE_NOWHERE)
         return accessible(lifter, place->otherwise);
     if (place->kind == PLACE_NOWHERE)
-        refuse(lifter, "a null pointer is dereferenced; put the access under a condition that is constant");
+        cannot_lift(lifter,
+                    "a null pointer is dereferenced; put the access under a condition that is constant");
     if (place->kind == PLACE_MEMORY && place->shape->needs_registers)
-        refuse(lifter, "a pointer is loaded from or stored to memory, so the launch cannot check where it "
-                       "points; pass it as a kernel argument");
+        cannot_lift(lifter,
+                    "a pointer is loaded from or stored to memory, so the launch cannot check where it "
+                    "points; pass it as a kernel argument");
     if (scalar_count(place->shape) > MAX_STATEMENTS)
-        refuse(lifter, "`%s` is too large to copy; use a reference", shape_name(lifter, place->shape));
-    return place->shape->image ? reshape(lifter, place, place->shape->image) : place;
+        cannot_lift(lifter, "`%s` is too large to copy; use a reference", shape_name(lifter, place->shape));
+    return place->shape->image ? reshape_place(lifter, place, place->shape->image) : place;
 }
 
 static const Expr *memory_element(Lifter *lifter, const Place *place) {
@@ -79,28 +88,28 @@ static const Expr *load_scalar(Lifter *lifter, const Place *place) {
     if (place->kind == PLACE_MEMORY)
         return memory_element(lifter, place);
     if (place->kind == PLACE_LANE)
-        return half_lane(lifter, load(lifter, place->pair)->scalar, place->lane);
+        return half_lane(lifter, load_value(lifter, place->pair)->scalar, place->lane);
     const Object *const object = accessed_object(lifter, place);
     if (!object->scalar)
-        refuse(lifter, "`%s` is used in its own initialiser; initialise it first", object->name);
+        cannot_lift(lifter, "`%s` is used in its own initialiser; initialise it first", object->name);
     return object->scalar;
 }
 
-const Value *load(Lifter *lifter, const Place *place) {
+const Value *load_value(Lifter *lifter, const Place *place) {
     place = accessible(lifter, place);
     if (place->kind == PLACE_CHOICE) {
-        const Value *const then = load(lifter, place->then);
-        return choose_value(lifter, place->condition, then, load(lifter, place->otherwise));
+        const Value *const then = load_value(lifter, place->then);
+        return choose_value(lifter, place->condition, then, load_value(lifter, place->otherwise));
     }
     if (place->shape->kind == SHAPE_SCALAR)
         return scalar_value(lifter, load_scalar(lifter, place));
     if (place->shape->kind == SHAPE_POINTER) {
         const Place *const target = read_pointer(lifter, accessed_object(lifter, place));
-        return pointer_value(lifter, reshape(lifter, target, pointee_shape(lifter, place->shape)));
+        return pointer_value(lifter, reshape_place(lifter, target, pointee_shape(lifter, place->shape)));
     }
     Value value = {.closure = place->shape->is_closure ? accessed_object(lifter, place)->closure : NULL};
     for (int64_t i = 0; i < part_count(place->shape); i++)
-        APPEND(lifter->arena, value.parts, load(lifter, part_place(lifter, place, i)));
+        APPEND(lifter->arena, value.parts, load_value(lifter, part_place(lifter, place, i)));
     return new_value(lifter, value);
 }
 
@@ -108,7 +117,7 @@ static void store_scalar(Lifter *lifter, const Place *place, const Expr *value) 
     if (place->kind == PLACE_MEMORY) {
         emit_assignment(lifter, memory_element(lifter, place), value);
     } else if (place->kind == PLACE_LANE) {
-        const Expr *const other = half_lane(lifter, load(lifter, place->pair)->scalar, !place->lane);
+        const Expr *const other = half_lane(lifter, load_value(lifter, place->pair)->scalar, !place->lane);
         store_scalar(lifter, place->pair,
                      place->lane ? half_pair(lifter, other, value) : half_pair(lifter, value, other));
     } else {
@@ -126,7 +135,7 @@ static Block stores_of(Lifter *lifter, const Place *place, const Value *value) {
 
 static void store_closure(Lifter *lifter, Object *object, const Closure *closure) {
     if (object->is_declared)
-        refuse(lifter, "a lambda is assigned or returned in several places; initialise it once");
+        cannot_lift(lifter, "a lambda is assigned or returned in several places; initialise it once");
     object->closure = closure;
     object->is_declared = true;
 }
@@ -144,8 +153,9 @@ static void store_parts(Lifter *lifter, const Place *place, const Value *value) 
         store_closure(lifter, accessed_object(lifter, place), value->closure);
     } else if (place->kind == PLACE_MEMORY && place->root->storage != STORAGE_LOCAL &&
                place->shape->has_padding) {
-        refuse(lifter, "a whole `%s` is stored, which may write its padding; store its members one by one",
-               shape_name(lifter, place->shape));
+        cannot_lift(lifter,
+                    "a whole `%s` is stored, which may write its padding; store its members one by one",
+                    shape_name(lifter, place->shape));
     } else {
         for (int64_t i = 0; i < part_count(place->shape); i++)
             store_parts(lifter, part_place(lifter, place, i), value->parts.items[i]);
@@ -177,7 +187,7 @@ static void collect_place_vars(Arena *arena, const Place *place, VarList *vars) 
     }
 }
 
-void store(Lifter *lifter, const Place *place, const Value *value) {
+void store_value(Lifter *lifter, const Place *place, const Value *value) {
     // A struct is read whole before any of it is written.
     if (value->parts.count && !(place->kind == PLACE_OBJECT && is_being_initialised(place->object))) {
         VarList written = {0};
@@ -189,13 +199,13 @@ void store(Lifter *lifter, const Place *place, const Value *value) {
 }
 
 const Value *operand_value(Lifter *lifter, Operand operand) {
-    return operand.value ? operand.value : load(lifter, operand.place);
+    return operand.value ? operand.value : load_value(lifter, operand.place);
 }
 
 const Expr *operand_scalar(Lifter *lifter, Operand operand) {
     require_usable(lifter, operand.shape);
     if (operand.shape->kind != SHAPE_SCALAR)
-        refuse(lifter, "a pointer or struct is used as a number; compute with indices instead");
+        cannot_lift(lifter, "a pointer or struct is used as a number; compute with indices instead");
     return operand_value(lifter, operand)->scalar;
 }
 
@@ -204,7 +214,7 @@ const Place *operand_target(Lifter *lifter, Operand operand) {
     if (operand.shape->kind == SHAPE_ARRAY)
         return part_place(lifter, operand_place(lifter, operand, "array", lifter->cursor), 0);
     if (operand.shape->kind != SHAPE_POINTER)
-        refuse(lifter, "an integer is converted to a pointer; pass a pointer instead");
+        cannot_lift(lifter, "an integer is converted to a pointer; pass a pointer instead");
     return operand_value(lifter, operand)->target;
 }
 
@@ -212,9 +222,9 @@ const Place *operand_place(Lifter *lifter, Operand operand, const char *name, CX
     if (operand.place)
         return operand.place;
     if (operand.is_snapshot)
-        refuse(lifter, "a reference is bound to one of two values; copy the value to a variable first");
+        cannot_lift(lifter, "a reference is bound to one of two values; copy the value to a variable first");
     const Place *const temporary = new_local(lifter, operand.shape, name, maker);
-    store(lifter, temporary, operand.value);
+    store_value(lifter, temporary, operand.value);
     return temporary;
 }
 
@@ -223,7 +233,7 @@ static const Value *convert_to_scalar(Lifter *lifter, Operand operand, const Typ
     if (is_address && type == &type_bool)
         return scalar_value(lifter, is_somewhere(lifter, operand_target(lifter, operand)));
     if (is_address)
-        refuse(lifter, "a pointer is converted to an integer; compute with indices instead");
+        cannot_lift(lifter, "a pointer is converted to an integer; compute with indices instead");
     const Expr *const scalar = operand_scalar(lifter, operand);
     if (is_half_type(type) || is_half_type(scalar->type))
         return scalar_value(lifter, convert_half(lifter, scalar, type));
@@ -233,10 +243,10 @@ static const Value *convert_to_scalar(Lifter *lifter, Operand operand, const Typ
 static const Value *convert_to_pointer(Lifter *lifter, Operand operand, const Shape *pointee) {
     if (operand.shape->kind == SHAPE_SCALAR && is_int(operand_scalar(lifter, operand), 0))
         return pointer_value(lifter, nowhere(lifter, pointee));
-    return pointer_value(lifter, reshape(lifter, operand_target(lifter, operand), pointee));
+    return pointer_value(lifter, reshape_place(lifter, operand_target(lifter, operand), pointee));
 }
 
-const Value *convert(Lifter *lifter, Operand operand, const Shape *shape) {
+const Value *convert_operand(Lifter *lifter, Operand operand, const Shape *shape) {
     require_usable(lifter, shape);
     require_usable(lifter, operand.shape);
     if (shape->kind == SHAPE_SCALAR)
@@ -246,10 +256,10 @@ const Value *convert(Lifter *lifter, Operand operand, const Shape *shape) {
     if (shape->kind == SHAPE_VOID)
         return new_value(lifter, (Value){0});
     if (!derives_from(operand.shape, shape))
-        refuse(lifter, "the conversion from `%s` to `%s` is not supported; write it out",
-               shape_name(lifter, operand.shape), shape_name(lifter, shape));
+        cannot_lift(lifter, "the conversion from `%s` to `%s` is not supported; write it out",
+                    shape_name(lifter, operand.shape), shape_name(lifter, shape));
     if (!operand.value)
-        return load(lifter, reshape(lifter, operand.place, shape));
+        return load_value(lifter, reshape_place(lifter, operand.place, shape));
     Value sliced = *operand.value; // a base's members come first
     if (!shape->image)
         sliced.parts.count = (int)part_count(shape);

@@ -23,6 +23,7 @@ typedef struct {
 const Value *new_value(Lifter *lifter, Value value);
 const Value *scalar_value(Lifter *lifter, const Expr *scalar);
 const Value *pointer_value(Lifter *lifter, const Place *target);
+const Value *builtin_value(Lifter *lifter, Op op); // threadIdx or its kin
 
 Operand place_operand(const Place *place);
 Operand value_operand(const Shape *shape, const Value *value);
@@ -30,9 +31,9 @@ Operand scalar_operand(Lifter *lifter, const Expr *scalar);
 Operand pointer_operand(Lifter *lifter, const Place *target);
 Operand void_operand(Lifter *lifter);
 
-const Value *load(Lifter *lifter, const Place *place);
+const Value *load_value(Lifter *lifter, const Place *place);
 // Initialises the place if it is undeclared. The value has the place's shape.
-void store(Lifter *lifter, const Place *place, const Value *value);
+void store_value(Lifter *lifter, const Place *place, const Value *value);
 const Value *choose_value(Lifter *lifter, const Expr *condition, const Value *then, const Value *otherwise);
 
 const Value *operand_value(Lifter *lifter, Operand operand);
@@ -43,4 +44,4 @@ const Place *operand_target(Lifter *lifter, Operand operand);
 const Place *operand_place(Lifter *lifter, Operand operand, const char *name, CXCursor maker);
 
 // The operand's value after a standard conversion.
-const Value *convert(Lifter *lifter, Operand operand, const Shape *shape);
+const Value *convert_operand(Lifter *lifter, Operand operand, const Shape *shape);

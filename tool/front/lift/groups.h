@@ -1,0 +1,6 @@
+// The part of cooperative groups that only renames the block's barrier and indices.
+#pragma once
+#include "tool/front/lift/value.h"
+
+bool is_group_function(Lifter *lifter, CXCursor function);
+Operand lift_group_call(Lifter *lifter, CXCursor expression, CXCursor function);
