@@ -55,8 +55,7 @@ static const char *original_name(const Entry *probe) {
 }
 
 static Objection read_probe(Arena *arena, const Toolchain *toolchain, Target target, const char *ptx,
-                            Probe *probe, int number) {
-    const Entry *probe_entry = read_entry(arena, ptx, arena_format(arena, "cuhone_probe_%d", number));
+                            Probe *probe, const Entry *probe_entry) {
     const Entry *original_entry = probe_entry ? read_entry(arena, ptx, original_name(probe_entry)) : NULL;
     if (!original_entry)
         return (Objection){.rule = RULE_COMPILES,
@@ -72,6 +71,22 @@ static Objection read_probe(Arena *arena, const Toolchain *toolchain, Target tar
                                             "or __fmul_rn() where a product has several uses",
                                             target.name)};
     return observe(arena, &probe->numbering, &original, &probed, &probe->observations);
+}
+
+// Probes take the addresses of kernels, and ptxas then refuses to assemble one kernel alone. So the originals
+// are read from a copy of the module in which the probes are blank.
+static void read_probes(Arena *arena, const Toolchain *toolchain, Target target, const char *ptx,
+                        ProbeList probes) {
+    const Entry **entries = NEW_ARRAY(arena, const Entry *, probes.count);
+    char *originals = arena_string(arena, ptx, strlen(ptx));
+    for (int i = 0; i < probes.count; i++) {
+        entries[i] = read_entry(arena, ptx, arena_format(arena, "cuhone_probe_%d", i));
+        if (entries[i])
+            memset(originals + entries[i]->body_start, ' ', entries[i]->body_end - entries[i]->body_start);
+    }
+    for (int i = 0; i < probes.count; i++)
+        probes.items[i]->objection =
+            read_probe(arena, toolchain, target, originals, probes.items[i], entries[i]);
 }
 
 // Without its file name, which lies in a temporary folder.
@@ -91,9 +106,7 @@ void run_probes(Arena *arena, const Request *request, const Source *source, Targ
         compile_to_ptx(arena, request->toolchain, target, request->source,
                        shield_from_macros(arena, source, text_string(&code)), (StringList){0});
     if (compiled.ok) {
-        for (int i = 0; i < probes.count; i++)
-            probes.items[i]->objection =
-                read_probe(arena, request->toolchain, target, compiled.ptx, probes.items[i], i);
+        read_probes(arena, request->toolchain, target, compiled.ptx, probes);
     } else if (probes.count == 1) {
         probes.items[0]->objection =
             (Objection){.rule = RULE_COMPILES,

@@ -180,7 +180,9 @@ const Entry *read_entry(Arena *arena, const char *module, const char *name) {
         .arena = arena, .cursor = find_body(arena, module, name), .entry = entry, .function = ""};
     if (!reader.cursor)
         return NULL;
+    entry->body_start = (size_t)(reader.cursor - module) + 1;
     read_body(&reader);
+    entry->body_end = (size_t)(reader.cursor - module) - 1;
     link_definitions(arena, entry, reader.labels, reader.block + 1);
     return entry;
 }

@@ -30,6 +30,7 @@ struct Instruction {
 typedef struct {
     const char *module; // the whole text
     const char *name;
+    size_t body_start, body_end; // in the module, without the braces
     LIST(Instruction) instructions;
     bool has_line_info;
 } Entry;

@@ -75,11 +75,11 @@ __global__ void apart(float *sum, float *scaled, const float *a, float s) {
 // CHECK: __fmaf_rn(
 namespace {
 struct Weights {
-    float first, second;
+    float first;
 };
 
 template <class T> __global__ void internal(T *out, const T *in, Weights weights) {
-    out[threadIdx.x] = weights.first * in[threadIdx.x] + weights.second * in[threadIdx.x];
+    out[threadIdx.x] = weights.first * in[threadIdx.x] + in[threadIdx.x + 1];
 }
 } // namespace
 
@@ -92,5 +92,5 @@ void launch(float s, int n) {
     distance<<<1, 32>>>(nullptr, nullptr, nullptr);
     matrix_product<<<1, 32>>>(nullptr, nullptr, nullptr, s, s, n);
     apart<<<1, 32>>>(nullptr, nullptr, nullptr, s);
-    internal<float><<<1, 32>>>(nullptr, nullptr, Weights{s, s});
+    internal<float><<<1, 32>>>(nullptr, nullptr, Weights{s});
 }
