@@ -158,6 +158,16 @@ bool same_value(const Value *left, const Value *right) {
     return true;
 }
 
+bool same_magnitude(const Value *left, const Value *right) {
+    if (left->kind != VALUE_PRODUCT || right->kind != VALUE_PRODUCT)
+        return same_value(left, right);
+    for (int side = 0; side < 2; side++)
+        if (same_value(left->terms.items[0].value, right->terms.items[side].value) &&
+            same_value(left->terms.items[1].value, right->terms.items[!side].value))
+            return true;
+    return false;
+}
+
 static bool is_product_of(Term term, Term first, Term second) {
     const Value *product = term.value;
     return !term.is_negated && product->kind == VALUE_PRODUCT && product->terms.count == 2 &&

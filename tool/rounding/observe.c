@@ -116,7 +116,7 @@ static Objection observe_sum(const Observer *observer, const Site *site, Observa
 
 static const Site *site_giving(const Observer *observer, const Value *value) {
     FOR_EACH (observation, observer->observations)
-        if (observation->result.value == value && unchanged_operand(observation) < 0)
+        if (same_magnitude(observation->result.value, value) && unchanged_operand(observation) < 0)
             return site_numbered(observer->numbering, observation->site);
     return NULL;
 }

@@ -21,7 +21,7 @@ typedef struct {
 // Whether a site of the trace gives the value: as a product, or else as in x * 1.
 static bool trace_gives(const Pinner *pinner, Trace trace, const Value *value, bool unchanged) {
     FOR_EACH (observation, pinner->observations) {
-        if (!same_value(observation->result.value, value) ||
+        if (!same_magnitude(observation->result.value, value) ||
             (unchanged_operand(observation) >= 0) != unchanged)
             continue;
         FOR_EACH (product, trace.products)
@@ -63,7 +63,8 @@ static TermList fused_products(const Pinner *pinner, const Expr *sum, int side) 
 static bool are_hidden(const Pinner *pinner, TermList products) {
     FOR_EACH (product, products)
         FOR_EACH (observation, pinner->observations)
-            if (product->value->kind == VALUE_PRODUCT && observation->result.value == product->value &&
+            if (product->value->kind == VALUE_PRODUCT &&
+                same_magnitude(observation->result.value, product->value) &&
                 unchanged_operand(observation) < 0)
                 return false;
     return true;

@@ -59,7 +59,16 @@ __global__ void folded(float *out, const float *x, float s) {
     out[i] = x[i] * rsqrtf(width * height) + s;
 }
 
+// nvcc moves the sign into the constant, which makes a product that the source does not have.
+// CHECK-LABEL: negated_honed
+// CHECK: __fmaf_rn(-0.3f, x[i], s)
+__global__ void negated(float *out, const float *x, float s) {
+    int i = threadIdx.x;
+    out[i] = s + -(0.3f * x[i]);
+}
+
 void launch(float s) {
+    negated<<<1, 32>>>(nullptr, nullptr, s);
     halve<<<1, 32>>>(nullptr, nullptr, nullptr);
     units<<<1, 32>>>(nullptr, nullptr, nullptr);
     repeated<<<1, 32>>>(nullptr, nullptr);
