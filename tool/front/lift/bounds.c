@@ -36,6 +36,15 @@ static bool accept(Reader *reader, char wanted) {
 
 static int64_t named_constant(const Reader *reader, const char *name) {
     Lifter *const lifter = reader->lifter;
+    const CursorList parameters =
+        cursor_children(lifter->arena, clang_getSpecializedCursorTemplate(reader->kernel));
+    for (int i = 0; i < parameters.count; i++) // those of the template come first
+        if (parameters.items[i].kind == CXCursor_NonTypeTemplateParameter &&
+            clang_Cursor_getTemplateArgumentKind(reader->kernel, (unsigned)i) ==
+                CXTemplateArgumentKind_Integral &&
+            !strcmp(cursor_name(lifter->arena, parameters.items[i]), name))
+            return clang_Cursor_getTemplateArgumentValue(reader->kernel, (unsigned)i);
+
     for (CXCursor scope = clang_getCursorSemanticParent(reader->kernel); !clang_isInvalid(scope.kind);
          scope = clang_getCursorSemanticParent(scope)) {
         const CursorList members = cursor_children(lifter->arena, scope);
@@ -89,9 +98,10 @@ static int64_t read_sum(Reader *reader) {
 }
 
 int read_launch_bounds(Lifter *lifter, CXCursor kernel) {
-    Reader reader = {lifter, kernel, attribute_arguments(lifter->arena, kernel, "launch_bounds")};
-    if (!reader.next)
+    const CXCursor attribute = find_attribute(lifter->arena, kernel, "launch_bounds");
+    if (clang_Cursor_isNull(attribute))
         return 0;
+    Reader reader = {lifter, kernel, attribute_arguments(lifter->arena, kernel, attribute, "launch_bounds")};
     const int64_t threads = read_sum(&reader);
     if (!accept(&reader, ',') && !accept(&reader, ')'))
         give_up(&reader);

@@ -8,6 +8,7 @@
 #include "tool/front/lift/inline.h"
 #include "tool/front/lift/library.h"
 #include "tool/front/lift/operators.h"
+#include "tool/front/lift/order.h"
 
 static Operand lift_construction(Lifter *lifter, CXCursor expression) {
     const Shape *const shape = cursor_shape(lifter, expression);
@@ -35,7 +36,10 @@ static Operand lift_member_operator(Lifter *lifter, CXCursor method, CursorList 
         (assigns && clang_CXXMethod_isDefaulted(method) && !shape->has_user_copy))
         return lift_assignment(lifter, object, arguments.items[1], is_used);
     const CursorList rest = {arguments.items + 1, arguments.count - 1};
-    return inline_call(lifter, method, lift_referent(lifter, object, "object"), rest);
+    if (!is_assignment_operator(lifter->arena, method))
+        return inline_call(lifter, method, lift_referent(lifter, object, "object"), rest);
+    Frame *const frame = prepare_call(lifter, method, rest);
+    return finish_call(lifter, frame, freeze_place(lifter, lift_referent(lifter, object, "object"), "self"));
 }
 
 static Operand lift_method(Lifter *lifter, CXCursor expression, CXCursor method, bool is_used) {
@@ -76,7 +80,7 @@ Operand lift_call(Lifter *lifter, CXCursor expression, bool is_used) {
         function.kind == CXCursor_CXXMethod || function.kind == CXCursor_ConversionFunction;
     if (!is_method && function.kind != CXCursor_FunctionDecl)
         cannot_lift(lifter, "a function is called through a pointer; call it by name, or pass a functor");
-    if (is_group_function(lifter, function))
+    if (is_within_library(lifter->arena, function, "cooperative_groups"))
         return lift_group_call(lifter, expression, function);
     if (is_method)
         return lift_method(lifter, expression, function, is_used);

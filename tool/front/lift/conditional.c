@@ -2,6 +2,7 @@
 
 #include "tool/front/lift/expression.h"
 #include "tool/front/lift/object.h"
+#include "tool/front/lift/order.h"
 
 Operand lift_logical(Lifter *lifter, Op op, CXCursor left, CXCursor right) {
     Arena *const arena = lifter->arena;
@@ -11,8 +12,9 @@ Operand lift_logical(Lifter *lifter, Op op, CXCursor left, CXCursor right) {
     const Block outer = begin_block(lifter);
     const Expr *const second = lift_condition(lifter, right);
     Block effects = end_block(lifter, outer);
-    if (!effects.count)
-        return scalar_operand(lifter, binary(arena, op, first, second));
+    const Expr *const absorbed = absorb_block(arena, effects, second);
+    if (absorbed)
+        return scalar_operand(lifter, binary(arena, op, first, absorbed));
 
     const Expr *const result = use(arena, emit_local(lifter, "holds", &type_bool, first));
     APPEND(arena, effects, assign(arena, lifter->at, result, second));
@@ -28,7 +30,10 @@ typedef struct {
 static Arm lift_arm(Lifter *lifter, CXCursor expression) {
     const Block outer = begin_block(lifter);
     const Operand operand = lift_expression(lifter, expression);
-    return (Arm){operand, end_block(lifter, outer)};
+    const Block effects = end_block(lifter, outer);
+    const Expr *const scalar = operand.place || operand.is_snapshot ? NULL : operand.value->scalar;
+    const Expr *const absorbed = scalar ? absorb_block(lifter->arena, effects, scalar) : NULL;
+    return absorbed ? (Arm){.operand = scalar_operand(lifter, absorbed)} : (Arm){operand, effects};
 }
 
 static Block storing(Lifter *lifter, Arm arm, const Place *result) {

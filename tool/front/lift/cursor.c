@@ -141,6 +141,16 @@ bool is_in_namespace(Arena *arena, CXCursor declaration, const char *name) {
            is_in_namespace(arena, scope, "");
 }
 
+bool is_within_library(Arena *arena, CXCursor declaration, const char *name) {
+    if (!is_from_library(declaration))
+        return false;
+    for (CXCursor scope = declaration; clang_isDeclaration(scope.kind);
+         scope = clang_getCursorSemanticParent(scope))
+        if (is_in_namespace(arena, scope, name))
+            return true;
+    return false;
+}
+
 static bool is_nameable(CXType type);
 
 static bool is_record(CXCursor cursor) {

@@ -29,6 +29,9 @@ const char *declaration_spelling(Arena *arena, CXType type, const char *name);
 // and `extern "C"` aside.
 bool is_in_namespace(Arena *arena, CXCursor declaration, const char *name);
 
+// Whether the declaration is a library's, and lies anywhere inside its namespace `name`.
+bool is_within_library(Arena *arena, CXCursor declaration, const char *name);
+
 // The first child of that kind, or the null cursor.
 CXCursor child_of_kind(CXCursor cursor, enum CXCursorKind kind);
 bool has_child(CXCursor cursor, enum CXCursorKind kind);

@@ -44,6 +44,7 @@ static const char atomics[] = "atomicAdd atomicAnd atomicCAS atomicDec atomicExc
                               "atomicMin atomicOr atomicSub atomicXor";
 
 static const char collectives[] =
+    "__shfl __shfl_down __shfl_up __shfl_xor "
     "__activemask __all_sync __any_sync __ballot_sync __match_any_sync __reduce_add_sync __reduce_and_sync "
     "__reduce_max_sync __reduce_min_sync __reduce_or_sync __reduce_xor_sync __shfl_down_sync __shfl_sync "
     "__shfl_up_sync __shfl_xor_sync __syncthreads_and __syncthreads_count __syncthreads_or __syncwarp "

@@ -5,19 +5,10 @@
 
 #include <string.h>
 
-static bool is_method(CXCursor function) {
-    return function.kind != CXCursor_FunctionDecl;
-}
-
-bool is_group_function(Lifter *lifter, CXCursor function) {
-    const CXCursor member = is_method(function) ? clang_getCursorSemanticParent(function) : function;
-    return is_from_library(function) && is_in_namespace(lifter->arena, member, "cooperative_groups");
-}
-
 // Whether the call is on a thread_block, or makes one. Lifts the effects of its operands.
 static bool is_about_block(Lifter *lifter, CXCursor expression, CXCursor function) {
     const CursorList arguments = call_arguments(lifter->arena, expression);
-    if (is_method(function)) {
+    if (function.kind != CXCursor_FunctionDecl) {
         const CXCursor callee = expression_children(lifter->arena, expression).items[0];
         const CXCursor inner = wrapped_expression(lifter->arena, callee);
         const CursorList owners =

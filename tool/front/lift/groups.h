@@ -2,5 +2,4 @@
 #pragma once
 #include "tool/front/lift/value.h"
 
-bool is_group_function(Lifter *lifter, CXCursor function);
 Operand lift_group_call(Lifter *lifter, CXCursor expression, CXCursor function);

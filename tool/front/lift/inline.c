@@ -6,6 +6,8 @@
 #include "tool/front/lift/order.h"
 #include "tool/front/lift/statement.h"
 
+#include <string.h>
+
 CursorList call_arguments(Arena *arena, CXCursor call) {
     CursorList arguments = {0};
     for (int i = 0; i < clang_Cursor_getNumArguments(call); i++)
@@ -26,6 +28,11 @@ static CXCursor find_definition(Lifter *lifter, CXCursor function) {
         cannot_lift(lifter,
                     "`%s` is not defined in this file, so its effects are unknown; move it to a header",
                     name);
+    // An inherited constructor looks like an empty one. Like all that the compiler makes, it has no braces.
+    if (clang_equalLocations(clang_getCursorLocation(child_of_kind(definition, CXCursor_CompoundStmt)),
+                             clang_getCursorLocation(definition)))
+        cannot_lift(lifter,
+                    "`%s` is inherited or made by the compiler, and does more than copy; write it out", name);
     if (clang_Cursor_isVariadic(definition))
         cannot_lift(lifter, "`%s` takes a variable number of arguments; make it a template", name);
     for (const Frame *frame = lifter->frame; frame; frame = frame->caller)
@@ -44,13 +51,24 @@ static const Place *pass_argument(Lifter *lifter, CXCursor parameter, const Shap
     return object_place(lifter, object);
 }
 
+bool is_assignment_operator(Arena *arena, CXCursor function) {
+    static const char *const symbols[] = {"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="};
+    const char *const name = cursor_name(arena, function);
+    for (int i = 0; i < COUNT_OF(symbols) && !strncmp(name, "operator", strlen("operator")); i++)
+        if (!strcmp(name + strlen("operator"), symbols[i]))
+            return true;
+    return false;
+}
+
 Frame *prepare_call(Lifter *lifter, CXCursor function, CursorList arguments) {
     Frame *const frame = NEW(lifter->arena, Frame);
     *frame = (Frame){find_definition(lifter, function), .caller = lifter->frame};
     if (arguments.count != clang_Cursor_getNumArguments(frame->function))
         cannot_lift(lifter, "this call does not name its function directly; call the function by name");
     const CXType type = canonical_type(frame->function);
-    for (int i = 0; i < arguments.count; i++) {
+    const bool is_reversed = is_assignment_operator(lifter->arena, function);
+    for (int turn = 0; turn < arguments.count; turn++) {
+        const int i = is_reversed ? arguments.count - 1 - turn : turn;
         const CXCursor parameter = clang_Cursor_getArgument(frame->function, (unsigned)i);
         const CXCursor argument =
             is_default_argument(arguments.items[i])
@@ -63,9 +81,7 @@ Frame *prepare_call(Lifter *lifter, CXCursor function, CursorList arguments) {
     return frame;
 }
 
-Operand inline_call(Lifter *lifter, CXCursor function, const Place *self, CursorList arguments) {
-    const Place *const object = self ? freeze_place(lifter, self, "self") : NULL;
-    Frame *const frame = prepare_call(lifter, function, arguments);
+Operand finish_call(Lifter *lifter, Frame *frame, const Place *object) {
     frame->self = object;
     if (object && object->shape->is_closure)
         enter_closure(lifter, frame, load_value(lifter, object)->closure);
@@ -78,7 +94,12 @@ Operand inline_call(Lifter *lifter, CXCursor function, const Place *self, Cursor
         return void_operand(lifter);
     if (!result)
         cannot_lift(lifter, "`%s` never returns a value; add a return statement",
-                    cursor_name(lifter->arena, function));
+                    cursor_name(lifter->arena, frame->function));
     return is_reference(frame->returns->type) ? place_operand(result->target)
                                               : value_operand(frame->returns, result);
+}
+
+Operand inline_call(Lifter *lifter, CXCursor function, const Place *self, CursorList arguments) {
+    const Place *const object = self ? freeze_place(lifter, self, "self") : NULL;
+    return finish_call(lifter, prepare_call(lifter, function, arguments), object);
 }

@@ -71,6 +71,9 @@ static Operand lift_overloaded(Lifter *lifter, LibraryCall library, Effect effec
         cannot_lift(lifter,
                     "clang and nvcc choose different overloads of `%s`; call `%sf`, or cast the arguments",
                     library.name, library.name);
+    if (!strcmp(library.name, "pow") && library.shape->scalar == &type_float && !has_only_floats)
+        cannot_lift(lifter, "`pow` of a float and an integer is a double for nvcc and a float for clang; "
+                            "call `powf`, or cast the base to double");
     library.arguments = written;
     return lift_plain_call(lifter, &library, effect);
 }
@@ -134,10 +137,8 @@ static _Noreturn void refuse_function(Lifter *lifter, const char *name) {
         cannot_lift(lifter, "an assertion reports which thread failed; compile with -DNDEBUG");
     if (!strcmp(name, "printf"))
         cannot_lift(lifter, "the output of `printf` depends on the order of the threads; remove it");
-    cannot_lift(
-        lifter,
-        "the effects of the library function `%s` are not known; see docs/language.md for those that are",
-        name);
+    cannot_lift(lifter, "the library function `%s` cannot be analysed; docs/language.md lists those that can",
+                name);
 }
 
 // Compilers' built-in functions are declared where they are first used.

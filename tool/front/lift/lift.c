@@ -11,7 +11,7 @@ static Lifted lift_definition(Lifter *lifter, CXCursor definition) {
     const int first_id = arena->serial;
     Kernel *const kernel = NEW(arena, Kernel);
     *kernel = (Kernel){.name = cursor_name(arena, definition), .at = lifter->at};
-    if (attribute_arguments(arena, definition, "cluster_dims"))
+    if (!clang_Cursor_isNull(find_attribute(arena, definition, "cluster_dims")))
         cannot_lift(lifter, "the kernel runs in clusters, which fix the shape of its launches");
     kernel->launch_bounds = read_launch_bounds(lifter, definition);
 

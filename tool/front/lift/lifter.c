@@ -1,10 +1,25 @@
 #include "tool/front/lift/lifter.h"
 
+// The user called this function, and cannot change what is wrong inside it. NULL in the user's own code.
+static const Frame *library_entry(const Lifter *lifter) {
+    const Frame *entry = NULL;
+    for (const Frame *frame = lifter->frame; frame->caller && is_from_library(frame->function);
+         frame = frame->caller)
+        entry = frame;
+    return entry;
+}
+
 void cannot_lift(Lifter *lifter, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *const message = arena_vformat(lifter->arena, format, arguments);
+    const char *message = arena_vformat(lifter->arena, format, arguments);
     va_end(arguments);
+    const Frame *const entry = library_entry(lifter);
+    if (entry)
+        message = arena_format(
+            lifter->arena,
+            "the library function `%s` cannot be analysed; docs/language.md lists those that can",
+            cursor_name(lifter->arena, entry->function));
     const Location at = cursor_location(lifter->arena, lifter->cursor);
     lifter->refusal =
         (Remark){.kind = REMARK_MISSED, .pass = "lift", .at = at.line ? at : lifter->at, .message = message};

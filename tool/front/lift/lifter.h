@@ -17,9 +17,10 @@ typedef struct Value Value;
 
 enum {
     MAX_STATEMENTS = 4000, // after inlining
-    MAX_NESTING = 200,     // of statements
-    MAX_DEPTH = 1000,      // of syntax nodes, through calls
-    MAX_STEPS = 1000000,   // syntax nodes visited, over all attempts
+    MAX_COPIED = 32,     // scalars of a table that each thread of the twin copies, and the original does not
+    MAX_NESTING = 200,   // of statements
+    MAX_DEPTH = 1000,    // of syntax nodes, through calls
+    MAX_STEPS = 1000000, // syntax nodes visited, over all attempts
 };
 
 typedef enum {

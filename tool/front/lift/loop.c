@@ -76,10 +76,15 @@ static void lift_tested_first(Lifter *lifter, CXCursor statement, Stmt *loop) {
         lift_variable(lifter, clauses.variable);
     if (!clang_Cursor_isNull(clauses.condition)) {
         const Expr *const condition = lift_condition(lifter, clauses.condition);
-        if (lifter->out.count)
+        const Expr *const absorbed = clang_Cursor_isNull(clauses.variable)
+                                         ? absorb_block(lifter->arena, lifter->out, condition)
+                                         : NULL;
+        if (absorbed) {
+            loop->value = absorbed;
+            lifter->out = (Block){0};
+        } else {
             emit_break_unless(lifter, condition);
-        else
-            loop->value = condition;
+        }
     }
     resume_block(lifter, lift_loop_body(lifter, clauses.body));
     loop->body = end_block(lifter, outer);

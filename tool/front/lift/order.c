@@ -93,3 +93,21 @@ const Place *freeze_place(Lifter *lifter, const Place *place, const char *name) 
 const Value *freeze_value(Lifter *lifter, const Value *value, const char *name) {
     return keep_value(&(Hold){lifter, name, .is_forever = true}, value);
 }
+
+static int count_uses(const Expr *expr, const Var *var) {
+    int count = expr->var == var;
+    for (int i = 0; i < expr->count; i++)
+        count += count_uses(expr->operands[i], var);
+    return count;
+}
+
+const Expr *absorb_block(Arena *arena, Block block, const Expr *expr) {
+    for (int i = block.count - 1; i >= 0; i--) {
+        const Stmt *const stmt = block.items[i];
+        if (stmt->kind != STMT_DECLARE || !stmt->value || stmt->value->effect != EFFECT_PURE ||
+            (stmt->value->count && count_uses(expr, stmt->var) > 1))
+            return NULL;
+        expr = replace_in_expr(arena, expr, use(arena, stmt->var), stmt->value);
+    }
+    return expr;
+}

@@ -15,3 +15,7 @@ const Place *place_across(Lifter *lifter, const Place *place, Block later);
 // Like the hold functions, whatever is assigned later. `name` is for the temporaries.
 const Place *freeze_place(Lifter *lifter, const Place *place, const char *name);
 const Value *freeze_value(Lifter *lifter, const Value *value, const char *name);
+
+// `expr` with the locals that `block` declares written out, so that it needs no statements. NULL if the block
+// does more than name values, or if that would repeat a computation.
+const Expr *absorb_block(Arena *arena, Block block, const Expr *expr);

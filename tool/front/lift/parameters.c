@@ -114,8 +114,14 @@ static void lift_parameter(Lifter *lifter, Signature *signature, CXCursor parame
 
     const Part part = {shape_of(lifter, type), name, name, name,
                        .is_restrict = clang_isRestrictQualifiedType(canonical_type(parameter))};
+    const int statements = lifter->statements;
     Object *const object = new_object(lifter, part.shape, name, parameter, true);
     give_value(lifter, object, argument_value(lifter, signature, &part));
+    if (lifter->statements - statements > MAX_COPIED)
+        cannot_lift(
+            lifter,
+            "`%s` is subscripted at run time, so each thread would copy it; pass its arrays by pointer",
+            name);
     bind_place(lifter, &lifter->frame->bindings, parameter, object_place(lifter, object));
 }
 

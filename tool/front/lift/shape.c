@@ -171,10 +171,6 @@ static void make_union(Lifter *lifter, Shape *record) {
         make_opaque(record, "it is a union with pointers or constructors");
 }
 
-static bool is_cooperative_group(Lifter *lifter, CXCursor declaration) {
-    return is_from_library(declaration) && is_in_namespace(lifter->arena, declaration, "cooperative_groups");
-}
-
 static void make_record(Lifter *lifter, Shape *record) {
     const CXCursor declaration = clang_getTypeDeclaration(record->type);
     const char *const spelling = shape_name(lifter, record);
@@ -183,7 +179,7 @@ static void make_record(Lifter *lifter, Shape *record) {
         make_scalar(record, half_type_named(spelling));
     } else if (record->size < 0 || clang_isInvalidDeclaration(declaration)) {
         make_opaque(record, "its definition is missing or cannot be parsed");
-    } else if (is_cooperative_group(lifter, declaration)) {
+    } else if (is_within_library(lifter->arena, declaration, "cooperative_groups")) {
         record->is_thread_block = !strcmp(cursor_name(lifter->arena, declaration), "thread_block");
         if (!record->is_thread_block)
             make_opaque(record, "of the cooperative groups, only thread_block is supported");

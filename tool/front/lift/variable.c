@@ -61,6 +61,10 @@ static const Place *local_place(Lifter *lifter, CXCursor declaration) {
     if (is_disguised_pointer(lifter, shape, initialiser))
         shape = decayed_shape(lifter, shape);
 
+    if (clang_Cursor_hasVarDeclGlobalStorage(declaration) && scalar_count(shape) > MAX_COPIED)
+        cannot_lift(lifter, "each thread would copy the table `%s`; make it __constant__ at namespace scope",
+                    name);
+
     const Place *const place = new_local(lifter, shape, name, declaration);
     const bool stays_indeterminate = is_plain_data(shape) && initialiser.kind == CXCursor_CallExpr &&
                                      !clang_Cursor_getNumArguments(initialiser) &&

@@ -1,20 +1,18 @@
 #include "tool/front/lift/written.h"
 
 #include "passes/ir/stmt.h"
+#include "passes/support/text.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WINDOW_BYTES = 2048 };
+enum { WINDOW_BYTES = 2048, MAX_MACRO_DEPTH = 4 };
 
-static StringList spelled_tokens(Arena *arena, CXCursor cursor, bool ends_with_line) {
+static StringList tokens_from(Arena *arena, CXTranslationUnit unit, CXFile file, unsigned begin,
+                              bool ends_with_line) {
     StringList spellings = {0};
-    CXTranslationUnit unit = clang_Cursor_getTranslationUnit(cursor);
-    CXFile file;
-    unsigned begin;
     size_t size;
-    clang_getSpellingLocation(clang_getRangeStart(clang_getCursorExtent(cursor)), &file, NULL, NULL, &begin);
     const char *const bytes = file ? clang_getFileContents(unit, file, &size) : NULL;
     if (!bytes)
         return spellings;
@@ -34,6 +32,13 @@ static StringList spelled_tokens(Arena *arena, CXCursor cursor, bool ends_with_l
     }
     clang_disposeTokens(unit, tokens, count);
     return spellings;
+}
+
+static StringList spelled_tokens(Arena *arena, CXCursor cursor, bool ends_with_line) {
+    CXFile file;
+    unsigned begin;
+    clang_getSpellingLocation(clang_getRangeStart(clang_getCursorExtent(cursor)), &file, NULL, NULL, &begin);
+    return tokens_from(arena, clang_Cursor_getTranslationUnit(cursor), file, begin, ends_with_line);
 }
 
 StringList leading_tokens(Arena *arena, CXCursor cursor) {
@@ -100,14 +105,61 @@ bool is_constexpr(Arena *arena, CXCursor variable) {
     return !strncmp(text, "constexpr ", strlen("constexpr ")) || strstr(text, " constexpr ");
 }
 
-const char *attribute_arguments(Arena *arena, CXCursor function, const char *name) {
-    const char *const opening = arena_format(arena, "__attribute__((%s(", name);
-    const CXCursor declarations[] = {function,
-                                     clang_getCanonicalCursor(function)}; // inherited ones are not printed
-    for (int i = 0; i < COUNT_OF(declarations); i++) {
-        const char *const found = strstr(printed(arena, declarations[i], false), opening);
-        if (found)
-            return found + strlen(opening);
+CXCursor find_attribute(Arena *arena, CXCursor function, const char *name) {
+    const CursorList children = cursor_children(arena, function);
+    FOR_EACH (child, children) {
+        const StringList tokens =
+            child->kind == CXCursor_UnexposedAttr ? spelled_tokens(arena, *child, true) : (StringList){0};
+        if (tokens.count && strstr(tokens.items[0], name))
+            return *child;
     }
-    return NULL;
+    return clang_getNullCursor();
+}
+
+// The null cursor unless the name has just one definition, without parameters.
+static CXCursor only_definition(Arena *arena, CursorList top_level, const char *name) {
+    CXCursor found = clang_getNullCursor();
+    FOR_EACH (cursor, top_level) {
+        if (cursor->kind != CXCursor_MacroDefinition || strcmp(cursor_name(arena, *cursor), name))
+            continue;
+        if (!clang_Cursor_isNull(found) || clang_Cursor_isMacroFunctionLike(*cursor))
+            return clang_getNullCursor();
+        found = *cursor;
+    }
+    return found;
+}
+
+static void add_expanded(Text *text, CursorList top_level, const char *token, int depth) {
+    const CXCursor macro =
+        depth < MAX_MACRO_DEPTH ? only_definition(text->arena, top_level, token) : clang_getNullCursor();
+    if (clang_Cursor_isNull(macro)) {
+        text_format(text, "%s ", token);
+        return;
+    }
+    const StringList tokens = spelled_tokens(text->arena, macro, true);
+    for (int i = 1; i < tokens.count; i++)
+        add_expanded(text, top_level, tokens.items[i], depth + 1);
+}
+
+// The printer expands macros, but leaves out inherited attributes and those of templates.
+const char *attribute_arguments(Arena *arena, CXCursor function, CXCursor attribute, const char *name) {
+    const char *const opening = arena_format(arena, "__attribute__((%s(", name);
+    const char *const found = strstr(printed(arena, function, false), opening);
+    if (found)
+        return found + strlen(opening);
+
+    CXTranslationUnit unit = clang_Cursor_getTranslationUnit(function);
+    CXFile file;
+    unsigned offset;
+    clang_getExpansionLocation(clang_getCursorLocation(attribute), &file, NULL, NULL, &offset);
+    const StringList tokens = tokens_from(arena, unit, file, offset, false);
+    if (tokens.count < 2 || strcmp(tokens.items[0], arena_format(arena, "__%s__", name)))
+        return "";
+    const CursorList top_level = cursor_children(arena, clang_getTranslationUnitCursor(unit));
+    Text text = {.arena = arena};
+    for (int i = 2, depth = 1; i < tokens.count && depth; i++) {
+        add_expanded(&text, top_level, tokens.items[i], 0);
+        depth += !strcmp(tokens.items[i], "(") - !strcmp(tokens.items[i], ")");
+    }
+    return text_string(&text);
 }

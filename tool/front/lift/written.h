@@ -16,5 +16,7 @@ int unroll_pragma(Arena *arena, CXCursor attributed);
 CXCursor written_initialiser(Arena *arena, CXCursor declaration);
 bool is_constexpr(Arena *arena, CXCursor variable);
 
-// What follows the opening parenthesis of the function's attribute, or NULL if it has none of that name.
-const char *attribute_arguments(Arena *arena, CXCursor function, const char *name);
+// One of the attributes that libclang does not name, or the null cursor.
+CXCursor find_attribute(Arena *arena, CXCursor function, const char *name);
+// The text after its opening parenthesis, with macros expanded as far as that is possible.
+const char *attribute_arguments(Arena *arena, CXCursor function, CXCursor attribute, const char *name);
