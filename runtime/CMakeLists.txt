@@ -1,0 +1,1 @@
+add_library(cuhone_runtime STATIC device.c)

@@ -26,8 +26,7 @@ set_target_properties(cuhone PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 install(TARGETS cuhone RUNTIME DESTINATION bin)
 
 # Everything that needs libclang.
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/hone.c)
-add_library(cuhone_compiler MODULE hone.c)
+add_library(cuhone_compiler MODULE hone.c trial.c)
 target_link_libraries(cuhone_compiler PRIVATE
   cuhone_rounding cuhone_front cuhone_emit cuhone_passes cuhone_toolchain)
 set_target_properties(cuhone_compiler PROPERTIES
@@ -41,4 +40,3 @@ if(NOT CMAKE_C_FLAGS MATCHES -fsanitize) # the executable holds a sanitizer's ru
 endif()
 add_dependencies(cuhone cuhone_compiler)
 install(TARGETS cuhone_compiler LIBRARY DESTINATION ${module_folder})
-endif()

@@ -13,7 +13,7 @@ typedef struct {
 typedef LIST(EditedFile) EditedFileList;
 
 typedef struct {
-    const char *name; // the twin's identifier
+    const char *name;   // the twin's identifier
     const char *recipe; // "coarsen.x=4 vectorize.bytes=16"
     const char *when;   // the launches that it takes, in words
     int threads, registers, spill_bytes, shared_bytes;

@@ -26,16 +26,20 @@ static bool implies(Need strong, Need weak) {
     }
 }
 
+bool needs_imply(Needs needs, Need need) {
+    FOR_EACH (old, needs)
+        if (implies(*old, need))
+            return true;
+    return holds_already(need);
+}
+
 void add_need(Arena *arena, Needs *needs, Need need) {
-    if (holds_already(need))
+    if (needs_imply(*needs, need))
         return;
     Needs kept = {0};
-    FOR_EACH (old, *needs) {
-        if (implies(*old, need))
-            return;
+    FOR_EACH (old, *needs)
         if (!implies(need, *old))
             APPEND(arena, kept, *old);
-    }
     APPEND(arena, kept, need);
     *needs = kept;
 }

@@ -21,6 +21,7 @@ typedef LIST(Need) Needs;
 
 // Adds a need unless another implies it, or it is known to hold.
 void add_need(Arena *arena, Needs *needs, Need need);
+bool needs_imply(Needs needs, Need need);
 
 // The bytes that a kernel can touch through one pointer or symbol.
 typedef struct {

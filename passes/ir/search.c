@@ -128,6 +128,15 @@ void collect_declared(Arena *arena, Block block, VarList *vars) {
     find_stmt(block, collect_declaration, &(Collector){arena, vars});
 }
 
+static bool is_rolled_loop(const Stmt *stmt, void *context) {
+    (void)context;
+    return is_loop(stmt) && stmt->role != ROLE_LANES;
+}
+
+const Stmt *find_rolled_loop(Block block) {
+    return find_stmt(block, is_rolled_loop, NULL);
+}
+
 bool jumps_out(const Stmt *stmt) {
     if (is_loop(stmt))
         return find_kind(stmt->body, STMT_RETURN) || find_kind(stmt->otherwise, STMT_RETURN);

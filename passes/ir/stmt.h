@@ -30,7 +30,9 @@ typedef enum {
     ROLE_LANES,    // STMT_FOR from 0 to a small constant, always unrolled, that may subscript registers
     ROLE_CHUNKS,   // STMT_FOR that `unroll` strip-mined: each trip runs lanes of the original's trips
     ROLE_LEFTOVER, // STMT_FOR over the trips that fill no chunk
-    ROLE_MASK,     // STMT_IF that keeps lanes beyond the edge of the domain from memory
+    ROLE_RING,     // STMT_FOR whose loads are for its next trip
+    ROLE_SERIAL,   // STMT_IF whose body `distribute` runs for one lane after another
+    ROLE_WINDOW,   // STMT_DECLARE of registers that the next statement fills from memory
     ROLE_INTERIOR, // STMT_IF whose body is for whole tiles, and whose other branch is for edges
     ROLE_ASYNC,    // STMT_COPY from global to shared memory that completes at a later wait
 } Role;

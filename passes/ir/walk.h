@@ -12,6 +12,7 @@ const Expr *find_in_stmt(const Stmt *stmt, ExprTest *test, void *context);
 const Expr *find_in_block(Block block, ExprTest *test, void *context);
 const Stmt *find_stmt(Block block, StmtTest *test, void *context);
 const Stmt *find_kind(Block block, StmtKind kind);
+const Stmt *find_rolled_loop(Block block); // any loop but one over lanes
 
 bool expr_mentions(const Expr *expr, const Var *var);
 bool expr_mentions_any(const Expr *expr, VarList vars);

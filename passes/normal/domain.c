@@ -79,6 +79,7 @@ static bool absorb_stride_loop(Arena *arena, Nest *nest, const Stmt *loop) {
             !is_repeatable(arena, block_slice(arena, nest->body, 0, nest->body.count - 1), loop, axis->var) ||
             !iterations_are_independent(arena, loop, &nest->needs))
             continue;
+        nest->strides_over_grid = true;
         axis->var = loop->var;
         axis->begin = int_const(arena, poly_constant_term(first));
         axis->end = loop->end;

@@ -42,18 +42,6 @@ static Block propagate_all(Arena *arena, Block body) {
     return propagate(arena, body, written);
 }
 
-static Block with_original_indices(Arena *arena, const Nest *nest) {
-    Block body = {0};
-    FOR_EACH (axis, nest->axes)
-        APPEND(arena, body, declare(arena, (Location){0}, axis->var, axis->original));
-    for (int d = 0; nest->is_cooperative && d < 3; d++)
-        APPEND(arena, body,
-               declare(arena, (Location){0}, nest->block_index[d],
-                       cast(arena, &type_int, builtin(arena, OP_BLOCK_IDX, d))));
-    append_block(arena, &body, nest->body);
-    return body;
-}
-
 Ranges nest_ranges(Arena *arena, const Nest *nest) {
     Ranges ranges = {0};
     FOR_EACH (axis, nest->axes)
@@ -61,6 +49,16 @@ Ranges nest_ranges(Arena *arena, const Nest *nest) {
     for (int d = 0; nest->is_cooperative && d < 3; d++)
         add_range(arena, &ranges, nest->block_index[d], int_const(arena, 0), use(arena, nest->grid[d]));
     return ranges;
+}
+
+Block nest_as_loops(Arena *arena, const Nest *nest) {
+    Block body = nest->body;
+    FOR_EACH (axis, nest->axes)
+        body = block_of(arena, counted_loop(arena, (Location){0}, axis->var, axis->begin, axis->end, body));
+    for (int d = 0; nest->is_cooperative && d < 3; d++)
+        body = block_of(arena, counted_loop(arena, (Location){0}, nest->block_index[d], int_const(arena, 0),
+                                            use(arena, nest->grid[d]), body));
+    return body;
 }
 
 const Nest *normalise(Arena *arena, const Kernel *kernel, LaunchList launches, RemarkList *remarks) {
@@ -88,7 +86,6 @@ const Nest *normalise(Arena *arena, const Kernel *kernel, LaunchList launches, R
     nest->body = remove_dead_code(arena, nest->body);
     count_loops(arena, nest);
     nest->body = remove_dead_code(arena, propagate_all(arena, nest->body));
-    nest->original = with_original_indices(arena, nest);
     if (!nest->is_cooperative)
         find_domain(arena, nest);
     if (!settle_races(arena, nest, remarks))

@@ -22,7 +22,7 @@ typedef struct {
     const Var *grid[3], *block[3]; // the original launch's shape, as parameters
     AxisList axes;
     Block body;
-    Block original; // the body before guards and loops became axes, for the cost model
+    bool strides_over_grid; // a loop of the original's became an axis
 
     // A kernel with shared memory or barriers keeps its blocks. Its axes are the threads of one block,
     // whose shape is the hinted one, and the body reads the block's index from these variables.
@@ -43,3 +43,5 @@ const Nest *split_flat_axes(Arena *arena, const Nest *nest);
 
 // What is known at the top of the body.
 Ranges nest_ranges(Arena *arena, const Nest *nest);
+// The body in a loop for each axis.
+Block nest_as_loops(Arena *arena, const Nest *nest);

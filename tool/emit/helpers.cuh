@@ -1,18 +1,8 @@
 #ifndef CUHONE_HELPERS
 #define CUHONE_HELPERS
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-// Define this to learn, at each launch, whether a twin ran or why the original did.
-#ifndef CUHONE_OBSERVE
-#define CUHONE_OBSERVE(kernel, outcome) ((void)0)
-#endif
-
 namespace cuhone {
-
-// ---- For twins ----
 
 template <int bytes> struct Chunk;
 template <> struct Chunk<1> { typedef unsigned char type; };

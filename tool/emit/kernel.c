@@ -1,3 +1,4 @@
+#include "passes/ir/walk.h"
 #include "tool/emit/emit.h"
 #include "tool/emit/printer.h"
 
@@ -8,9 +9,25 @@ const char *emit_helpers(void) {
     return helpers;
 }
 
-void emit_kernel(Text *out, const Kernel *kernel, const char *name, bool line_marks) {
-    Printer printer = new_printer(out, kernel->body);
+const char *emit_guard_helpers(void) {
+    static const char helpers[] = {
+#include "guard.inc"
+    };
+    return helpers;
+}
+
+static void print_function(Text *out, VarList params, VarList restricted, Block body, bool line_marks) {
+    Printer printer = new_printer(out, body);
     printer.line_marks = line_marks;
+    print_parameters(&printer, params, restricted);
+    text_add(out, " {");
+    printer.indent = 1;
+    print_shared_arrays(&printer, body);
+    print_block(&printer, body);
+    text_add(out, "\n}\n");
+}
+
+void emit_kernel(Text *out, const Kernel *kernel, const char *name, bool line_marks) {
     VarList restricted = {0};
     FOR_EACH (param, kernel->params)
         if ((*param)->is_restrict)
@@ -20,10 +37,36 @@ void emit_kernel(Text *out, const Kernel *kernel, const char *name, bool line_ma
     if (kernel->launch_bounds)
         text_format(out, "__launch_bounds__(%d) ", kernel->launch_bounds);
     text_add(out, name);
-    print_parameters(&printer, kernel->params, restricted);
-    text_add(out, " {");
-    printer.indent = 1;
-    print_shared_arrays(&printer, kernel->body);
-    print_block(&printer, kernel->body);
-    text_add(out, "\n}\n");
+    print_function(out, kernel->params, restricted, kernel->body, line_marks);
+}
+
+VarList twin_parameters(const Twin *twin) {
+    VarList used = {0}, params = {0};
+    collect_vars(twin->arena, twin->body, &used);
+    FOR_EACH (param, twin->nest->kernel->params)
+        if (vars_contain(used, *param))
+            APPEND(twin->arena, params, *param);
+    FOR_EACH (var, used)
+        if ((*var)->storage == STORAGE_PARAM)
+            add_var(twin->arena, &params, *var);
+    return params;
+}
+
+void emit_twin(Text *out, const Twin *twin, const char *name, bool line_marks) {
+    text_format(out, "__global__ void __launch_bounds__(%d", threads_of(twin));
+    if (twin->recipe.values[REMAP_RESIDENT])
+        text_format(out, ", %d", twin->recipe.values[REMAP_RESIDENT]);
+    text_format(out, ")\n%s", name);
+    print_function(out, twin_parameters(twin), twin->nest->unaliased, twin->body, line_marks);
+}
+
+void emit_dump(Text *out, Block body) {
+    Printer printer = new_printer(out, body);
+    VarList vars = {0};
+    collect_vars(out->arena, body, &vars);
+    FOR_EACH (var, vars)
+        if ((*var)->storage == STORAGE_PARAM)
+            bind_var(&printer, *var);
+    print_shared_arrays(&printer, body);
+    print_block(&printer, body);
 }

@@ -1,0 +1,98 @@
+#include "passes/plan/cost.h"
+
+#include "passes/ir/arithmetic.h"
+
+#include <math.h>
+
+static const double launch_seconds = 2e-6, block_launch_seconds = 0.63e-9, serial_atomic_seconds = 0.6e-9;
+// Estimates, for a warp's instruction and for a byte.
+static const double instruction_joules = 0.35e-9, l2_joules = 20e-12, dram_joules = 75e-12;
+
+enum { SCHEDULERS = 4 };
+
+typedef struct {
+    const char *name;
+    double seconds;
+} Roof;
+
+// Cycles from one instruction of a lone warp to its next: lanes hide the latency of arithmetic.
+static double issue_interval(const Twin *twin) {
+    int lanes = twin->recipe.values[UNROLL_JAM];
+    FOR_EACH (dimension, twin->dimensions)
+        lanes *= dimension->lanes;
+    return 1.2 + 1.6 / lanes;
+}
+
+static Prediction predict_work(const Twin *twin, const CuhoneDevice *device, Work work,
+                               double launched_blocks) {
+    const int threads = threads_of(twin);
+    const double warps = (double)divide_up(threads, WARP_SIZE);
+    const int resident =
+        cuhone_resident_blocks(device, threads, work.registers, (int)shared_bytes(twin->arena, twin->body));
+    if (!resident || work.registers > MAX_REGISTERS)
+        return (Prediction){INFINITY, INFINITY, 0, "registers"};
+
+    const double blocks = ceil(work.blocks / device->multiprocessors); // on the busiest SM
+    const double waves = blocks <= resident ? 1 : blocks / resident + 0.25;
+    const double alone =
+        work.stall_cycles + work.instructions * issue_interval(twin) + work.memory_cycles + L2_LATENCY;
+    const double dram_speed =
+        work.dram_bytes < device->l2_bytes / 2 ? device->l2_bytes_per_second : device->dram_bytes_per_second;
+    const Roof roofs[] = {
+        {"issue", blocks * warps * work.instructions / SCHEDULERS / device->hertz},
+        {"L1", blocks * warps * work.memory_cycles / device->hertz},
+        {"L2", work.l2_bytes / device->l2_bytes_per_second * 0.6},
+        {"DRAM", work.dram_bytes / dram_speed},
+        {"latency", waves * alone / device->hertz},
+        {"block launches", launched_blocks * block_launch_seconds},
+        {"atomics", work.serial_atomics * serial_atomic_seconds},
+    };
+    // Roofs that are close to each other get in each other's way.
+    const Roof *highest = roofs;
+    double cubes = 0;
+    for (int i = 0; i < COUNT_OF(roofs); i++) {
+        cubes += pow(roofs[i].seconds, 3);
+        highest = roofs[i].seconds > highest->seconds ? &roofs[i] : highest;
+    }
+    const double seconds = launch_seconds + cbrt(cubes);
+    const double joules = device->idle_watts * seconds +
+                          work.blocks * warps * work.instructions * instruction_joules +
+                          work.l2_bytes * l2_joules + work.dram_bytes * dram_joules;
+    return (Prediction){seconds, joules, resident * warps * WARP_SIZE / device->threads, highest->name};
+}
+
+Prediction predict(const Twin *twin, const CuhoneDevice *device, Size size, int registers) {
+    Work work = count_work(twin, device, size, false);
+    work.registers = registers ? registers : work.registers;
+    return predict_work(twin, device, work, work.blocks);
+}
+
+Prediction predict_original(const Twin *plain, const CuhoneDevice *device, Size size) {
+    Work work = count_work(plain, device, size, true);
+    work.registers = (int)least_of(work.registers, 32);
+    return predict_work(plain, device, work, plain->nest->strides_over_grid ? 0 : work.blocks);
+}
+
+double score_of(Prediction prediction, Objective objective) {
+    return objective == OBJECTIVE_TIME     ? prediction.seconds
+           : objective == OBJECTIVE_ENERGY ? prediction.joules
+                                           : prediction.joules * prediction.seconds;
+}
+
+// Son and Kandemir's d = ceil(Td / (s + Tpf)). A chunk's instructions include those that load it.
+int prefetch_distance(const Twin *twin, const CuhoneDevice *device, Size size) {
+    enum { RING_REGISTERS = 128 };
+    const Work work = count_work(twin, device, size, false);
+    if (!work.chunk_registers || work.chunk_instructions == 0)
+        return 0;
+    const double distance = ceil(DRAM_LATENCY / (work.chunk_instructions * issue_interval(twin)));
+    return (int)fmax(fmin(distance, floor((double)RING_REGISTERS / work.chunk_registers) - 1), 0);
+}
+
+// Below 64 registers ptxas needs no urging. Above, no GPU is asked for more threads than it holds.
+int wanted_residency(const Twin *twin, const CuhoneDevice *device, Size size) {
+    const int registers = (int)least_of(count_work(twin, device, size, false).registers, MAX_REGISTERS);
+    const int blocks = cuhone_resident_blocks(device, threads_of(twin), registers,
+                                              (int)shared_bytes(twin->arena, twin->body));
+    return registers > 64 ? (int)least_of(blocks, 16) : 0;
+}

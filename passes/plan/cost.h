@@ -1,0 +1,23 @@
+// Predicts the time and energy of a launch from its work: a roofline over issue, L1, L2 and DRAM, with
+// latency and occupancy as one more roof. docs/planner.md has the formulas.
+#pragma once
+#include "passes/plan/work.h"
+
+enum { MAX_REGISTERS = 255 };
+
+typedef struct {
+    double seconds, joules;
+    double occupancy;
+    const char *limit; // "DRAM", "latency", ...
+} Prediction;
+
+// `registers` is ptxas's count, or 0 for the model's own estimate.
+Prediction predict(const Twin *twin, const CuhoneDevice *device, Size size, int registers);
+Prediction predict_original(const Twin *plain, const CuhoneDevice *device, Size size);
+// Less is better.
+double score_of(Prediction prediction, Objective objective);
+
+// In chunks, for a twin that was built without prefetching; 0 if there are no registers for it.
+int prefetch_distance(const Twin *twin, const CuhoneDevice *device, Size size);
+// How many blocks an SM should hold, for __launch_bounds__.
+int wanted_residency(const Twin *twin, const CuhoneDevice *device, Size size);

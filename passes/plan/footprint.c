@@ -1,0 +1,80 @@
+#include "passes/plan/footprint.h"
+
+#include "passes/ir/arithmetic.h"
+#include "passes/transform/twin.h"
+
+#include <math.h>
+
+static int count_distinct(const uint64_t *addresses, int count, int unit) {
+    int distinct = 0;
+    for (int i = 0; i < count; i++) {
+        int earlier = 0;
+        while (addresses[earlier] / unit != addresses[i] / unit)
+            earlier++;
+        distinct += earlier == i;
+    }
+    return distinct;
+}
+
+// Banks serve 128 bytes a cycle, to as many threads as that is for.
+static int bank_cycles(const uint64_t *addresses, int count, int bytes) {
+    const int unit = (int)most_of(bytes, 4), banks = LINE_BYTES / unit;
+    int cycles = 0;
+    for (int first = 0; first < count; first += banks) {
+        int load[WARP_SIZE] = {0}, most = 0;
+        for (int i = first; i < first + banks && i < count; i++) {
+            int earlier = first;
+            while (addresses[earlier] / unit != addresses[i] / unit)
+                earlier++;
+            if (earlier == i)
+                most = (int)most_of(most, ++load[addresses[i] / unit % banks]);
+        }
+        cycles += most;
+    }
+    // Wide reads that are mostly broadcasts take half as long.
+    return bytes > 4 && count_distinct(addresses, count, unit) * bytes <= LINE_BYTES ? (cycles + 1) / 2
+                                                                                     : cycles;
+}
+
+WarpAccess sample_warp(Sample sample, const int block[3], const Expr *place, int bytes) {
+    uint64_t addresses[WARP_SIZE];
+    const int count = (int)least_of(WARP_SIZE, (int64_t)block[0] * block[1] * block[2]);
+    for (int i = 0; i < count; i++) {
+        sample.thread[0] = i % block[0];
+        sample.thread[1] = i / block[0] % block[1];
+        sample.thread[2] = i / block[0] / block[1];
+        addresses[i] = (uint64_t)sample_address(&sample, place);
+    }
+    return (WarpAccess){count_distinct(addresses, count, SECTOR_BYTES),
+                        count_distinct(addresses, count, LINE_BYTES), bank_cycles(addresses, count, bytes),
+                        count_distinct(addresses, count, 1) < count};
+}
+
+void add_sweep(Box *box, double stride, double count) {
+    stride = fabs(stride);
+    if (stride == 0 || count <= 1 || box->count == MAX_SWEEPS)
+        return;
+    int i = box->count++;
+    for (; i && box->sweeps[i - 1].stride > stride; i--)
+        box->sweeps[i] = box->sweeps[i - 1];
+    box->sweeps[i] = (Sweep){stride, count};
+}
+
+// A sweep either lengthens what the shorter ones cover, at their density, or repeats it elsewhere.
+double box_bytes(const Box *box, int bytes) {
+    double reach = bytes, covered = SECTOR_BYTES, period = 0;
+    for (int i = 0; i < box->count; i++) {
+        const Sweep sweep = box->sweeps[i];
+        const double longer = reach + sweep.stride * (sweep.count - 1);
+        if (period == 0 && sweep.stride <= fmax(reach, SECTOR_BYTES)) {
+            covered = ceil(longer / SECTOR_BYTES) * SECTOR_BYTES;
+        } else if (sweep.stride < reach) {
+            covered *= fmin(sweep.count, (longer + period) / (reach + period));
+        } else {
+            covered *= sweep.count;
+            period = sweep.stride;
+        }
+        reach = longer;
+    }
+    return covered;
+}

@@ -1,0 +1,246 @@
+// Climbs from a few seeds, doubling and halving one or two parameters at a time.
+#include "passes/plan/search.h"
+
+#include "passes/ir/arithmetic.h"
+#include "passes/ir/walk.h"
+#include "passes/plan/pipeline.h"
+#include "passes/plan/sample.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_CANDIDATES = 600, MAX_LANES = 64, MAX_UNROLLED_WORK = 2048, COMPUTED = -1 };
+
+typedef struct {
+    Recipe recipe;
+    double score;
+} Candidate;
+
+typedef struct {
+    const Problem *problem;
+    Size size;
+    bool is_free[PARAM_COUNT];
+    Candidate tried[MAX_CANDIDATES];
+    int count;
+} Search;
+
+static const struct {
+    ParamId id;
+    int least, most;
+} ranges[] = {
+    {REMAP_X, 4, 256},    {REMAP_Y, 1, 32},       {COARSEN_X, 1, 16}, {COARSEN_Y, 1, 8},   {COARSEN_Z, 1, 4},
+    {COARSEN_RUN, 1, 16}, {UNROLL_FACTOR, 1, 64}, {UNROLL_JAM, 1, 8}, {WARP_BLOCKS, 2, 8},
+};
+
+static bool nests_loops(const Stmt *stmt, void *context) {
+    (void)context;
+    return is_loop(stmt) && find_rolled_loop(stmt->body);
+}
+
+static bool applies_to(const Nest *nest, ParamId id) {
+    const bool has_loop = find_rolled_loop(nest->body);
+    switch (id) {
+    case REMAP_X: return !nest->is_cooperative;
+    case REMAP_Y: return !nest->is_cooperative;
+    case WARP_BLOCKS: return nest->is_cooperative;
+    case UNROLL_FACTOR:
+    case PREFETCH_DISTANCE: return has_loop;
+    case UNROLL_JAM: return find_stmt(nest->body, nests_loops, NULL);
+    case STAGE_DEPTH: return has_loop && !nest->is_cooperative;
+    default: return true;
+    }
+}
+
+// What the user set, or skipped, overrides the recipe.
+static Recipe constrained(const Search *search, Recipe recipe) {
+    const Settings *settings = search->problem->settings;
+    const Recipe plain = plain_recipe(search->problem->nest);
+    for (int id = 0; id < PARAM_COUNT; id++)
+        if (!search->is_free[id])
+            recipe.values[id] = settings->is_set[id] && !settings->skipped[param_pass(id)]
+                                    ? settings->values[id]
+                                    : plain.values[id];
+    recipe.keeps_axes = settings->skipped[PASS_REMAP];
+    recipe.splits_axes &= !recipe.keeps_axes;
+    return recipe;
+}
+
+static Twin *build(const Search *search, Recipe recipe) {
+    const Problem *problem = search->problem;
+    const bool computes_distance = recipe.values[PREFETCH_DISTANCE] == COMPUTED;
+    recipe.values[PREFETCH_DISTANCE] = computes_distance ? 0 : recipe.values[PREFETCH_DISTANCE];
+    Twin *twin = build_twin(problem->arena, problem->nest, problem->settings, recipe, NULL);
+    if (!computes_distance || !twin || twin->is_refused)
+        return twin;
+    recipe.values[PREFETCH_DISTANCE] = prefetch_distance(twin, problem->device, search->size);
+    return build_twin(problem->arena, problem->nest, problem->settings, recipe, NULL);
+}
+
+static bool contradicts_hints(const Twin *twin) {
+    FOR_EACH (need, twin->needs) {
+        const int64_t value = need->kind == NEED_MULTIPLE ? hinted_value(twin->nest, need->value) : -1;
+        if (value > 0 && value % need->number)
+            return true;
+    }
+    return false;
+}
+
+// Of two recipes that the model cannot tell apart, the smaller one suits more launches.
+static double bulk_of(const Twin *twin) {
+    const int *values = twin->recipe.values;
+    double bulk = log2(values[UNROLL_FACTOR] * values[UNROLL_JAM]) + !!values[STAGE_DEPTH] +
+                  !!values[PREFETCH_DISTANCE] + fabs(log2(threads_of(twin) / 256.0)) / 2 +
+                  twin->recipe.splits_axes;
+    FOR_EACH (dimension, twin->dimensions)
+        bulk += log2(dimension->lanes);
+    return bulk;
+}
+
+// Limits on the planner's own choices, which keep code small and blocks sensible.
+static bool is_reasonable(const Search *search, const Twin *twin) {
+    const int *values = twin->recipe.values, threads = threads_of(twin);
+    const int lanes = values[COARSEN_X] * values[COARSEN_Y] * values[COARSEN_Z] * values[UNROLL_JAM];
+    const bool sets_threads = search->is_free[REMAP_X] || search->is_free[COARSEN_X];
+    return lanes <= MAX_LANES && lanes * values[UNROLL_FACTOR] <= MAX_UNROLLED_WORK &&
+           !(sets_threads && (threads < WARP_SIZE || (threads > 512 && !twin->nest->is_cooperative))) &&
+           !contradicts_hints(twin);
+}
+
+static bool same_recipe(const Recipe *left, const Recipe *right) {
+    return !memcmp(left->values, right->values, sizeof left->values) &&
+           left->splits_axes == right->splits_axes;
+}
+
+static Candidate evaluate(Search *search, Recipe recipe) {
+    const Problem *problem = search->problem;
+    Candidate candidate = {constrained(search, recipe), INFINITY};
+    for (int i = 0; i < search->count; i++)
+        if (same_recipe(&search->tried[i].recipe, &candidate.recipe))
+            return search->tried[i];
+    if (search->count == MAX_CANDIDATES)
+        return candidate;
+
+    const Arena mark = *problem->arena;
+    const Twin *twin = build(search, candidate.recipe);
+    if (twin && !twin->is_refused) {
+        const double score =
+            score_of(predict(twin, problem->device, search->size, 0), problem->settings->objective);
+        candidate.score =
+            fmin(score, 1e9) * (1 + 0.003 * bulk_of(twin)) * (is_reasonable(search, twin) ? 1 : 1e9);
+    }
+    arena_rewind(problem->arena, mark);
+    search->tried[search->count++] = candidate;
+    return candidate;
+}
+
+static void consider(Search *search, Recipe recipe, Candidate *best) {
+    const Candidate candidate = evaluate(search, recipe);
+    if (candidate.score < best->score)
+        *best = candidate;
+}
+
+static bool scale_param(Recipe *recipe, ParamId id, bool doubles) {
+    int *value = &recipe->values[id];
+    *value = doubles ? *value * 2 : *value / 2;
+    for (int i = 0; i < COUNT_OF(ranges); i++)
+        if (ranges[i].id == id)
+            return *value >= ranges[i].least && *value <= ranges[i].most;
+    return false;
+}
+
+static void consider_neighbours(Search *search, Recipe from, Candidate *best) {
+    static const struct {
+        ParamId first, second;
+        bool together;
+    } pairs[] = {
+        {COARSEN_X, COARSEN_RUN, true}, {REMAP_X, REMAP_Y, false},   {COARSEN_X, COARSEN_Y, false},
+        {REMAP_X, COARSEN_X, false},    {REMAP_Y, COARSEN_Y, false}, {REMAP_X, UNROLL_FACTOR, false},
+    };
+    for (int doubles = 0; doubles < 2; doubles++) {
+        for (int i = 0; i < COUNT_OF(ranges); i++) {
+            Recipe recipe = from;
+            if (scale_param(&recipe, ranges[i].id, doubles) &&
+                recipe.values[COARSEN_RUN] <= recipe.values[COARSEN_X])
+                consider(search, recipe, best);
+        }
+        for (int i = 0; i < COUNT_OF(pairs); i++) {
+            Recipe recipe = from;
+            if (scale_param(&recipe, pairs[i].first, doubles) &&
+                scale_param(&recipe, pairs[i].second, doubles == pairs[i].together) &&
+                recipe.values[COARSEN_RUN] <= recipe.values[COARSEN_X])
+                consider(search, recipe, best);
+        }
+        Recipe recipe = from;
+        recipe.values[STAGE_DEPTH] += doubles ? 1 : -1;
+        if (from.values[STAGE_DEPTH] && recipe.values[STAGE_DEPTH] >= 2 && recipe.values[STAGE_DEPTH] <= 4)
+            consider(search, recipe, best);
+    }
+    Recipe scalar = from;
+    scalar.values[COARSEN_RUN] = 1;
+    consider(search, scalar, best);
+}
+
+static void climb(Search *search, Recipe seed, Candidate *best) {
+    Candidate here = evaluate(search, seed);
+    for (double before = INFINITY; here.score < before;) {
+        before = here.score;
+        consider_neighbours(search, here.recipe, &here);
+    }
+    if (here.score < best->score)
+        *best = here;
+}
+
+static void climb_from_seeds(Search *search, Recipe seed, int axes, Candidate *best) {
+    int *values = seed.values;
+    const bool has_loop = find_rolled_loop(search->problem->nest->body);
+    search->is_free[REMAP_Y] &= axes > 1;
+    search->is_free[COARSEN_Y] &= axes > 1;
+    search->is_free[COARSEN_Z] &= axes > 2;
+    values[REMAP_X] = axes > 1 ? 16 : 128;
+    values[REMAP_Y] = 8;
+    values[COARSEN_X] = values[COARSEN_RUN] = values[COARSEN_Y] = 4;
+    values[UNROLL_FACTOR] = 4;
+    climb(search, seed, best);
+
+    values[WARP_BLOCKS] = 4;
+    values[UNROLL_FACTOR] = 16;
+    values[STAGE_DEPTH] = 2;
+    if (axes == 1) {
+        values[REMAP_X] = 64;
+        values[COARSEN_X] = values[COARSEN_RUN] = 1;
+    }
+    climb(search, seed, best);
+
+    values[WARP_BLOCKS] = values[STAGE_DEPTH] = 0;
+    values[PREFETCH_DISTANCE] = COMPUTED;
+    values[COARSEN_X] = values[COARSEN_RUN] = values[COARSEN_Y] = 1;
+    if (has_loop || !isfinite(best->score))
+        climb(search, seed, best);
+}
+
+Twin *search_twin(const Problem *problem, Size size, bool assumes_alignment) {
+    const Settings *settings = problem->settings;
+    Search *search = NEW(problem->arena, Search);
+    search->problem = problem;
+    search->size = size;
+    Recipe seed = plain_recipe(problem->nest);
+    seed.assumes_alignment = assumes_alignment;
+    seed.values[PROMOTE_LIMIT] = 32;
+    seed.values[VECTORIZE_BYTES] = WIDEST_ACCESS;
+    seed.values[REORDER_REACH] = 64;
+
+    const Nest *const nests[] = {problem->nest, split_flat_axes(problem->arena, problem->nest)};
+    Candidate best = {.score = INFINITY};
+    for (int i = 0; i < COUNT_OF(nests) && nests[i]; i++) {
+        for (int id = 0; id < PARAM_COUNT; id++)
+            search->is_free[id] =
+                !settings->is_set[id] && !settings->skipped[param_pass(id)] && applies_to(nests[i], id);
+        seed.splits_axes = i == 1;
+        best.recipe = isfinite(best.score) || i ? best.recipe : constrained(search, seed);
+        climb_from_seeds(search, seed, nests[i]->axes.count, &best);
+    }
+    Twin *twin = build(search, best.recipe);
+    if (search->is_free[REMAP_RESIDENT] && !twin->is_refused)
+        twin->recipe.values[REMAP_RESIDENT] = wanted_residency(twin, problem->device, size);
+    return twin;
+}

@@ -1,0 +1,13 @@
+// Finds the recipe that the cost model likes best for one size of launch.
+#pragma once
+#include "passes/plan/cost.h"
+
+typedef struct {
+    Arena *arena;
+    const Nest *nest;
+    const Settings *settings;
+    const CuhoneDevice *device;
+} Problem;
+
+// The result may be refused, if every recipe was. The work is bounded by a count of candidates.
+Twin *search_twin(const Problem *problem, Size size, bool assumes_alignment);

@@ -1,0 +1,36 @@
+// Counts what a twin does in a launch of a given size, by walking it once.
+#pragma once
+#include "passes/transform/twin.h"
+#include "runtime/device.h"
+
+// A made-up launch. What the host code fixes overrides it.
+typedef struct {
+    double points;
+    double argument; // the value of the parameters that bound loops
+} Size;
+
+// Latencies, in cycles.
+enum { DRAM_LATENCY = 800, L2_LATENCY = 300, L1_LATENCY = 35 };
+
+typedef struct {
+    double blocks;
+    int registers; // an estimate
+
+    // Of one warp.
+    double instructions;
+    double memory_cycles; // of the SM's load and store unit
+    double stall_cycles;  // that it would wait if it were alone
+
+    // Of the whole launch.
+    double l2_bytes, dram_bytes;
+    double serial_atomics; // that fall on one address
+
+    // Of the first loop over chunks, for one chunk.
+    double chunk_instructions;
+    int chunk_registers;
+} Work;
+
+// An original's pointers may alias, so its loads wait for its stores.
+Work count_work(const Twin *twin, const CuhoneDevice *device, Size size, bool is_original);
+// How many points a launch of that size has, once the host code has had its say.
+double count_points(const Nest *nest, Size size);

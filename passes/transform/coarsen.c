@@ -1,0 +1,185 @@
+// Gives each thread several points, its lanes, along up to three axes. Work that is the same for all lanes
+// is done once, and their loads are in flight together.
+//
+//     c[i] = a[i] * s;   =>   if (all four lanes exist) for (x = 0; x < 4; x++) c[i + x] = a[i + x] * s;
+//                             else the same for those that do
+// Legal when:
+//   (1) no barrier is under a condition that differs between threads;
+//   (2) no thread returns from inside a loop;
+//   (3) the lanes' copies of a thread's own arrays stay small.
+#include "passes/analysis/dependence.h"
+#include "passes/ir/arithmetic.h"
+#include "passes/ir/walk.h"
+#include "passes/transform/distribute.h"
+#include "passes/transform/edge.h"
+
+enum { MAX_OWN_ARRAY_BYTES = 256 };
+
+// A thread's lanes along one dimension.
+typedef struct {
+    const Dimension *dimension;
+    const Expr *first; // the point of its first lane
+    const Expr *point, *place;
+    int length; // from its first lane to its last
+} Share;
+
+typedef struct {
+    LIST(Share) shares;
+    LaneList lanes;
+    int points;
+} Layout;
+
+static void add_share(Twin *twin, Layout *layout, const Dimension *dimension) {
+    Arena *arena = twin->arena;
+    const char *name = dimension->axis.var->name;
+    const int runs = dimension->lanes / dimension->run, gap = dimension->threads * dimension->run;
+    const Expr *run = NULL;
+    if (twin->warp_lane) {
+        APPEND(arena, layout->lanes, (Lane){twin->warp_lane, runs});
+        run = use(arena, twin->warp_lane);
+    } else {
+        run = add_lane(arena, &layout->lanes, arena_format(arena, "%s_run", name), runs);
+    }
+    const Expr *lane = add_lane(arena, &layout->lanes, arena_format(arena, "%s_lane", name), dimension->run);
+    const Expr *offset = plus(arena, scaled(arena, run, gap), lane);
+    const Expr *start = scaled(arena, dimension->thread, dimension->run);
+    const Var *first = new_index(arena, name, dimension->run);
+    APPEND(arena, twin->prologue,
+           declare(arena, twin->nest->kernel->at, first, plus(arena, dimension->origin, start)));
+    APPEND(arena, layout->shares,
+           (Share){dimension, use(arena, first), plus(arena, use(arena, first), offset),
+                   plus(arena, start, offset), (runs - 1) * gap + dimension->run});
+    layout->points *= dimension->lanes;
+}
+
+// Whether a tile can cross an end of the axis.
+static bool has_edge(const Twin *twin, const Dimension *dimension) {
+    const Axis *axis = &dimension->axis;
+    const int size = tile_size(dimension);
+    const bool is_tiled_exactly = axis->begin->op == OP_INT && axis->end->op == OP_INT &&
+                                  axis->begin->integer % size == 0 && axis->end->integer % size == 0;
+    return !twin->nest->is_cooperative && size > 1 && !is_tiled_exactly;
+}
+
+static Block at_points(const Twin *twin, const Layout *layout, Block body, bool clamps) {
+    Arena *arena = twin->arena;
+    FOR_EACH (share, layout->shares) {
+        const Dimension *dimension = share->dimension;
+        const Expr *point = clamps && has_edge(twin, dimension)
+                                ? clamped(arena, &dimension->axis, share->point)
+                                : share->point;
+        body = replace_in_block(arena, body, use(arena, dimension->axis.var), point);
+        body = replace_in_block(arena, body, use(arena, dimension->place), share->place);
+    }
+    return body;
+}
+
+typedef enum { THIS_LANE, ANY_LANE, EVERY_LANE, WHOLE_TILE } Extent;
+
+static const Expr *is_within(const Twin *twin, const Layout *layout, Extent extent) {
+    Arena *arena = twin->arena;
+    const Expr *condition = bool_const(arena, true);
+    FOR_EACH (share, layout->shares) {
+        const Dimension *dimension = share->dimension;
+        const Axis *axis = &dimension->axis;
+        if (has_edge(twin, dimension))
+            condition = both(arena, condition,
+                             extent == THIS_LANE  ? all_within(arena, axis, share->point, 1)
+                             : extent == ANY_LANE ? any_within(arena, axis, share->first, share->length)
+                             : extent == EVERY_LANE
+                                 ? all_within(arena, axis, share->first, share->length)
+                                 : all_within(arena, axis, dimension->origin, tile_size(dimension)));
+    }
+    return condition;
+}
+
+static Block rolled(Arena *arena, Block block, LaneList lanes) {
+    for (int i = lanes.count - 1; i >= 0; i--) {
+        Stmt *loop = counted_loop(arena, (Location){0}, lanes.items[i].var, int_const(arena, 0),
+                                  int_const(arena, lanes.items[i].count), block);
+        loop->unroll = 1;
+        block = block_of(arena, loop);
+    }
+    return block;
+}
+
+// Where a point's work is long, the edge is as slow as the whole launch unless it keeps all of its lanes
+// in flight. Elsewhere it should above all be small.
+static Block edge_of(const Twin *twin, const Layout *layout) {
+    Arena *arena = twin->arena;
+    const Expr *exists = is_within(twin, layout, THIS_LANE);
+    const LaneList lanes = layout->lanes;
+    if (twin->staged_edge.count)
+        return distribute(arena, masked(arena, at_points(twin, layout, twin->staged_edge, true), exists),
+                          lanes);
+
+    Block edge = {0};
+    if (can_clamp(twin)) {
+        const int outer = find_rolled_loop(twin->body) ? 0 : lanes.count - 1;
+        edge = masked(arena, at_points(twin, layout, twin->body, true), exists);
+        edge = distribute(arena, edge, (LaneList){lanes.items + outer, lanes.count - outer});
+        edge = rolled(arena, edge, (LaneList){lanes.items, outer});
+    } else {
+        edge = block_of(arena,
+                        if_then(arena, (Location){0}, exists, at_points(twin, layout, twin->body, false)));
+        edge = rolled(arena, edge, lanes);
+    }
+    return block_of(arena, if_then(arena, (Location){0}, is_within(twin, layout, ANY_LANE), edge));
+}
+
+static bool is_divergent_barrier(const Stmt *stmt, void *varying) {
+    const VarList vars = *(const VarList *)varying;
+    const bool diverges = is_loop(stmt) ? steers_loop(stmt, vars) : expr_mentions_any(stmt->value, vars);
+    return diverges && (find_synchronisation(stmt->body) || find_synchronisation(stmt->otherwise));
+}
+
+static bool can_coarsen(Twin *twin, int points) {
+    Arena *arena = twin->arena;
+    VarList varying = {0}, declared = {0};
+    FOR_EACH (axis, twin->nest->axes)
+        APPEND(arena, varying, axis->var);
+    varying = influenced_by(arena, twin->nest->body, varying);
+    const Stmt *stmt = find_stmt(twin->nest->body, is_divergent_barrier, &varying);
+    if (stmt)
+        return note_missed(twin, PASS_COARSEN, 1, stmt->at,
+                           "only some threads may reach a barrier in here; let all of them reach it");
+    stmt = find_kind(twin->body, STMT_RETURN);
+    if (stmt && (points > 1 || twin->nest->is_cooperative))
+        return note_missed(twin, PASS_COARSEN, 2, stmt->at,
+                           "a thread returns from inside a loop; use `break`");
+    collect_declared(arena, twin->body, &declared);
+    FOR_EACH (var, declared)
+        if (points > 1 && (*var)->type->kind == TYPE_ARRAY &&
+            (*var)->type->size * points > MAX_OWN_ARRAY_BYTES)
+            return note_missed(twin, PASS_COARSEN, 3, (Location){0},
+                               "%d copies of `%s` would not fit in registers", points, (*var)->name);
+    return true;
+}
+
+void coarsen(Twin *twin) {
+    Arena *arena = twin->arena;
+    Layout layout = {.points = 1};
+    for (int d = twin->dimensions.count - 1; d >= 0; d--)
+        add_share(twin, &layout, &twin->dimensions.items[d]);
+    twin->is_refused = !can_coarsen(twin, layout.points);
+    if (twin->is_refused)
+        return;
+
+    const bool has_lanes = layout.points > 1, is_staged = twin->staged_edge.count;
+    const bool goes_by_tile = is_staged || (has_lanes && find_rolled_loop(twin->body));
+    Block interior = twin->warp_registers;
+    append_block(arena, &interior,
+                 distribute(arena, at_points(twin, &layout, twin->body, false), layout.lanes));
+    Stmt *choice = if_then(arena, (Location){0},
+                           is_within(twin, &layout, goes_by_tile ? WHOLE_TILE : EVERY_LANE), interior);
+    choice->role = ROLE_INTERIOR;
+    if ((has_lanes || is_staged) && !is_int(choice->value, 1))
+        choice->otherwise = edge_of(twin, &layout);
+
+    twin->body = twin->prologue;
+    APPEND(arena, twin->body, if_then(arena, (Location){0}, twin->has_points, block_of(arena, choice)));
+    FOR_EACH (dimension, twin->dimensions)
+        if (dimension->lanes > 1)
+            note_applied(twin, PASS_COARSEN, (Location){0}, "each thread takes %d values of `%s`",
+                         dimension->lanes, dimension->axis.var->name);
+}

@@ -1,0 +1,98 @@
+#include "passes/transform/edge.h"
+
+#include "passes/analysis/dependence.h"
+#include "passes/ir/arithmetic.h"
+#include "passes/ir/walk.h"
+
+// What a clamped lane may see differently from its point: memory that changes, and values made from it.
+typedef struct {
+    const Twin *twin;
+    VarList unsure;
+} Doubt;
+
+static bool is_unsure(const Doubt *doubt, const Expr *expr) {
+    return expr_mentions_any(expr, doubt->unsure);
+}
+
+static bool is_steered_operation(const Expr *expr, void *context) {
+    const Doubt *doubt = context;
+    const Expr *const *operands = expr->operands;
+    switch (expr->op) {
+    case OP_ELEMENT:
+        return is_unsure(doubt, operands[0]) || (expr->count > 1 && is_unsure(doubt, operands[1]));
+    case OP_DIV:
+    case OP_REM: return is_integer(expr->type) && is_unsure(doubt, operands[1]);
+    case OP_AND:
+    case OP_OR: return is_unsure(doubt, operands[0]) && expr_has_op(operands[1], OP_ELEMENT);
+    case OP_SELECT:
+        return is_unsure(doubt, operands[0]) &&
+               (expr_has_op(operands[1], OP_ELEMENT) || expr_has_op(operands[2], OP_ELEMENT));
+    default: return false;
+    }
+}
+
+static bool does_more_than_assign(const Stmt *stmt, void *context) {
+    (void)context;
+    return is_loop(stmt) || expr_has_op(stmt->value, OP_ELEMENT) ||
+           (stmt->target && stmt->target->op == OP_ELEMENT && !is_memory(stmt->target));
+}
+
+static bool is_steered(const Stmt *stmt, void *context) {
+    const Doubt *doubt = context;
+    if (stmt->kind == STMT_RETURN ||
+        (stmt->value && stmt->value->effect == EFFECT_OUTPUTS && reads_memory(stmt->value)))
+        return true;
+    if (is_loop(stmt) && steers_loop(stmt, doubt->unsure))
+        return true;
+    if (stmt->kind == STMT_IF && is_unsure(doubt, stmt->value) &&
+        (find_stmt(stmt->body, does_more_than_assign, NULL) ||
+         find_stmt(stmt->otherwise, does_more_than_assign, NULL)))
+        return true;
+    return find_in_header(stmt, is_steered_operation, context);
+}
+
+bool can_clamp(const Twin *twin) {
+    Doubt doubt = {.twin = twin};
+    FOR_EACH (reach, twin->nest->reaches)
+        if (may_change(twin, reach->root))
+            APPEND(twin->arena, doubt.unsure, reach->root);
+    doubt.unsure = influenced_by(twin->arena, twin->body, doubt.unsure);
+    return !find_stmt(twin->body, is_steered, &doubt);
+}
+
+const Expr *clamped(Arena *arena, const Axis *axis, const Expr *index) {
+    if (!is_int(axis->begin, 0))
+        index = arithmetic(arena, OP_MAX, index, axis->begin);
+    return arithmetic(arena, OP_MIN, index, shifted(arena, axis->end, -1));
+}
+
+static const Expr *between_ends(Arena *arena, const Axis *axis, const Expr *not_before,
+                                const Expr *not_after) {
+    const Expr *upper = below(arena, not_after, axis->end);
+    return is_int(axis->begin, 0) ? upper
+                                  : both(arena, arithmetic(arena, OP_GE, not_before, axis->begin), upper);
+}
+
+const Expr *all_within(Arena *arena, const Axis *axis, const Expr *first, int length) {
+    return between_ends(arena, axis, first, shifted(arena, first, length - 1));
+}
+
+const Expr *any_within(Arena *arena, const Axis *axis, const Expr *first, int length) {
+    return between_ends(arena, axis, shifted(arena, first, length - 1), first);
+}
+
+static void mask_write(Arena *arena, const Stmt *stmt, Block *out, void *mask) {
+    const bool stores =
+        stmt->target && is_memory(stmt->target) && stmt->target->var->storage != STORAGE_SHARED;
+    if (stores && reads_memory(stmt->value)) { // which leaves its loads free to start early
+        const Var *value = new_var(arena, "value", stmt->value->type, STORAGE_LOCAL);
+        APPEND(arena, *out, declare(arena, stmt->at, value, stmt->value));
+        stmt = assign(arena, stmt->at, stmt->target, use(arena, value));
+    }
+    const bool writes = stores || (stmt->value && stmt->value->effect == EFFECT_ATOMIC);
+    APPEND(arena, *out, writes ? if_then(arena, stmt->at, mask, block_of(arena, stmt)) : stmt);
+}
+
+Block masked(Arena *arena, Block body, const Expr *mask) {
+    return rewrite_stmts(arena, body, mask_write, (void *)mask);
+}

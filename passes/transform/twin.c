@@ -1,0 +1,49 @@
+#include "passes/transform/twin.h"
+
+#include "passes/ir/walk.h"
+
+int tile_size(const Dimension *dimension) {
+    return dimension->threads * dimension->lanes;
+}
+
+int threads_of(const Twin *twin) {
+    return twin->block[0] * twin->block[1] * twin->block[2];
+}
+
+int64_t shared_bytes(Arena *arena, Block body) {
+    VarList vars = {0};
+    collect_vars(arena, body, &vars);
+    int64_t bytes = 0;
+    FOR_EACH (var, vars)
+        if ((*var)->storage == STORAGE_SHARED)
+            bytes += ((*var)->type->size + WIDEST_ACCESS - 1) / WIDEST_ACCESS * WIDEST_ACCESS;
+    return bytes;
+}
+
+bool may_change(const Twin *twin, const Var *root) {
+    FOR_EACH (reach, twin->nest->reaches)
+        if (reach->root == root)
+            return reach->is_written || !vars_contain(twin->nest->unaliased, root);
+    return root->storage != STORAGE_CONSTANT;
+}
+
+static void note(Twin *twin, Remark remark, const char *format, va_list arguments) {
+    remark.at = remark.at.line ? remark.at : twin->nest->kernel->at;
+    add_remark(twin->arena, &twin->remarks, remark, "%s", arena_vformat(twin->arena, format, arguments));
+}
+
+void note_applied(Twin *twin, PassId pass, Location at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note(twin, (Remark){.kind = REMARK_APPLIED, .pass = pass_name(pass), .at = at}, format, arguments);
+    va_end(arguments);
+}
+
+bool note_missed(Twin *twin, PassId pass, int rule, Location at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note(twin, (Remark){.kind = REMARK_MISSED, .pass = pass_name(pass), .rule = rule, .at = at}, format,
+         arguments);
+    va_end(arguments);
+    return false;
+}

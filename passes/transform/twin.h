@@ -1,0 +1,74 @@
+// A twin in the making: what the passes read and rewrite.
+#pragma once
+#include "passes/normal/nest.h"
+#include "passes/plan/settings.h"
+
+enum { WARP_SIZE = 32, WIDEST_ACCESS = 16, MAX_STATIC_SHARED = 48 * 1024 };
+
+typedef struct {
+    int values[PARAM_COUNT];
+    bool keeps_axes;        // in the original's order
+    bool splits_axes;       // starts from split_flat_axes()
+    bool assumes_alignment; // of pointers and strides, beyond what their types promise
+} Recipe;
+
+// How one axis is laid over blocks, threads and the *lanes* of a thread. A block's share is its *tile*.
+typedef struct {
+    Axis axis;
+    int threads, lanes;
+    int run;            // lanes that lie side by side; the next run comes after every other thread's
+    const Expr *thread; // this thread's index along the axis
+    const Expr *origin; // the tile's first point
+    const Var *place;   // stands for a point's place in the tile until `coarsen` spells it out
+} Dimension;
+
+typedef LIST(Dimension) DimensionList;
+
+typedef struct {
+    Arena *arena;
+    const Nest *nest;
+    const Settings *settings;
+    Recipe recipe;
+
+    // One point's work up to `coarsen`, and one thread's from then on.
+    Block body;
+    Block staged_edge; // from `stage`: the body for tiles that cross the end of an axis
+
+    // From `remap`.
+    DimensionList dimensions; // x first
+    Block prologue;           // declares what the dimensions use
+    const Expr *has_points;   // whether this block has any
+    const Expr *grid[3];      // values that the launcher knows
+    int block[3];
+
+    // From `warp`.
+    const Var *warp_lane;
+    Block warp_registers;
+
+    VarList ordered_lanes; // of unrolled loops whose trips may meet in memory
+    Needs needs;
+    RemarkList remarks;
+    bool is_refused; // the recipe does not fit the kernel; a remark says why
+} Twin;
+
+int tile_size(const Dimension *dimension);
+int threads_of(const Twin *twin);
+// Of the shared arrays whose size is known.
+int64_t shared_bytes(Arena *arena, Block body);
+// Whether the twin writes the root, or an array that may be the same one.
+bool may_change(const Twin *twin, const Var *root);
+
+void note_applied(Twin *twin, PassId pass, Location at, const char *format, ...) PRINTF_LIKE(4);
+// Returns false.
+bool note_missed(Twin *twin, PassId pass, int rule, Location at, const char *format, ...) PRINTF_LIKE(5);
+
+// The passes, in the order in which they run. Each file opens with an example and its rules.
+void promote(Twin *twin);
+void unroll(Twin *twin);
+void remap(Twin *twin);
+void warp(Twin *twin);
+void stage(Twin *twin);
+void coarsen(Twin *twin);
+void vectorize(Twin *twin);
+void prefetch(Twin *twin);
+void reorder(Twin *twin);

@@ -1,0 +1,229 @@
+// Cuts counted loops into chunks of lanes, which later passes load as one, and jams the lanes of an outer
+// loop into its inner loops. A short loop with constant bounds becomes lanes as a whole.
+//
+//     for (k = 0; k < n; k++) f(k);   =>   for (k = 0; k < whole; k += 4) for (u = 0; u < 4; u++) f(k + u);
+//                                          for (k = whole; k < n; k++) f(k);
+// Legal when:
+//   (1) the loop has no jump and no barrier;
+//   (2) its count of trips fits an int, by proof or by a launch-time check;
+// and, to jam it:
+//   (3) its trips share no memory that one of them writes;
+//   (4) what they hand on in variables is touched only after the inner loops.
+#include "passes/analysis/dependence.h"
+#include "passes/ir/arithmetic.h"
+#include "passes/ir/walk.h"
+#include "passes/transform/distribute.h"
+#include "passes/transform/twin.h"
+
+enum { MAX_WHOLE_TRIPS = 32, MAX_UNROLLED_STMTS = 256 };
+
+static int64_t unrolled_size(Block block) {
+    int64_t size = 0;
+    FOR_EACH (stmt, block)
+        size += (*stmt)->role == ROLE_LANES
+                    ? (*stmt)->end->integer * unrolled_size((*stmt)->body)
+                    : 1 + unrolled_size((*stmt)->body) + unrolled_size((*stmt)->otherwise);
+    return size;
+}
+
+static bool shares_no_memory(Twin *twin, const Stmt *loop) {
+    Arena *arena = twin->arena;
+    const AccessList accesses = collect_accesses(arena, loop->body);
+    VarList written = {0};
+    collect_written(arena, loop->body, &written);
+    VarList changing = written;
+    collect_declared(arena, loop->body, &changing);
+    Needs needs = twin->needs;
+    FOR_EACH (root, written)
+        if (!iterations_are_apart(arena, accesses_of(arena, accesses, *root), loop->var, changing, &needs))
+            return false;
+    twin->needs = needs;
+    return true;
+}
+
+static Block body_of_trip(Arena *arena, const Stmt *loop, const Expr *trip) {
+    const Expr *value = plus(arena, loop->begin, times(arena, trip, loop->step));
+    return replace_in_block(arena, loop->body, use(arena, loop->var), value);
+}
+
+// The trips from `first` on, as a loop over lanes.
+static const Stmt *lanes_of_trips(Twin *twin, const Stmt *loop, const Expr *first, int count,
+                                  const char *name) {
+    Arena *arena = twin->arena;
+    const Var *lane = new_index(arena, name, 0);
+    if (!shares_no_memory(twin, loop))
+        APPEND(arena, twin->ordered_lanes, lane);
+    return lane_loop(arena, loop->at, lane, count,
+                     body_of_trip(arena, loop, plus(arena, first, use(arena, lane))));
+}
+
+// NULL if it cannot be shown to fit an int.
+static const Expr *trip_count(Twin *twin, const Stmt *loop, Ranges ranges) {
+    Arena *arena = twin->arena;
+    if (loop->var->type != &type_int)
+        return NULL;
+    const Expr *end = arithmetic(arena, OP_MAX, loop->end, loop->begin);
+    const Expr *length =
+        minus(arena, plus(arena, minus(arena, end, loop->begin), loop->step), int_const(arena, 1));
+    if (is_int(loop->step, 1))
+        length = minus(arena, end, loop->begin);
+    if (length->op != OP_INT && !(is_int(loop->begin, 0) && is_int(loop->step, 1))) {
+        const Expr *enclosed = enclosure(arena, ranges, length);
+        if (!enclosed)
+            return NULL;
+        add_need(arena, &twin->needs, (Need){.kind = NEED_FITS, .value = enclosed, .number = 4});
+    }
+    return arithmetic(arena, OP_DIV, length, loop->step);
+}
+
+// Adds the loop over chunks, with an empty body, and the loop over the trips that are left.
+static Stmt *strip_mine(Arena *arena, const Stmt *loop, const Expr *trips, int factor, Block *out) {
+    const Expr *whole = scaled(arena, quotient(arena, trips, factor), factor);
+    if (whole->op != OP_INT) {
+        const Var *var = new_index(arena, arena_format(arena, "%s_whole", loop->var->name), factor);
+        APPEND(arena, *out, declare(arena, loop->at, var, whole));
+        whole = use(arena, var);
+    }
+    Stmt *chunks = counted_loop(arena, loop->at, new_index(arena, loop->var->name, factor),
+                                int_const(arena, 0), whole, (Block){0});
+    chunks->step = int_const(arena, factor);
+    chunks->role = ROLE_CHUNKS;
+    chunks->unroll = 1;
+    APPEND(arena, *out, chunks);
+
+    Stmt *leftover = new_stmt(arena, *fresh_copy(arena, block_of(arena, loop)).items[0]);
+    leftover->begin = plus(arena, loop->begin, times(arena, whole, loop->step));
+    leftover->role = ROLE_LEFTOVER;
+    leftover->unroll = 0;
+    if (!same_expr(whole, trips))
+        APPEND(arena, *out, leftover);
+    return chunks;
+}
+
+// The first statement that touches what one trip hands to the next.
+static int find_carrier(Arena *arena, Block body) {
+    VarList written = {0}, declared = {0};
+    collect_written(arena, body, &written);
+    collect_declared(arena, body, &declared);
+    for (int i = 0; i < body.count; i++)
+        FOR_EACH (var, written)
+            if ((*var)->storage == STORAGE_LOCAL && !vars_contain(declared, *var) &&
+                stmt_mentions(body.items[i], *var))
+                return i;
+    return body.count;
+}
+
+static bool can_jam(Twin *twin, const Stmt *loop, int carrier) {
+    Arena *arena = twin->arena;
+    const Block parallel = block_slice(arena, loop->body, 0, carrier);
+    if (!find_rolled_loop(parallel))
+        return note_missed(
+            twin, PASS_UNROLL, 4, loop->at,
+            "the loop over `%s` is not jammed: its inner loop continues the previous trip's work",
+            loop->var->name);
+    return shares_no_memory(twin, loop) ||
+           note_missed(twin, PASS_UNROLL, 3, loop->at,
+                       "the loop over `%s` is not jammed: its trips may meet in memory", loop->var->name);
+}
+
+static Block jammed_body(Arena *arena, const Stmt *loop, const Var *chunk, int factor, int carrier) {
+    LaneList lanes = {0};
+    const Expr *lane = add_lane(arena, &lanes, arena_format(arena, "%s_lane", loop->var->name), factor);
+    const Block body = body_of_trip(arena, loop, plus(arena, use(arena, chunk), lane));
+    Block jammed = block_slice(arena, body, 0, carrier);
+    if (carrier < body.count)
+        APPEND(arena, jammed, serial(arena, block_slice(arena, body, carrier, body.count), lanes.items[0]));
+    return distribute(arena, jammed, lanes);
+}
+
+static Block unroll_in(Twin *twin, Block block, Ranges ranges, bool may_jam);
+
+static bool nests_loops(const Stmt *stmt, void *context) {
+    (void)context;
+    return is_loop(stmt) && find_rolled_loop(stmt->body);
+}
+
+static bool try_jam(Twin *twin, const Stmt *loop, const Expr *trips, Ranges ranges, Block *out) {
+    Arena *arena = twin->arena;
+    const int factor = twin->recipe.values[UNROLL_JAM], carrier = find_carrier(arena, loop->body);
+    if (factor == 1 || (trips->op == OP_INT && trips->integer < factor) ||
+        find_stmt(loop->body, nests_loops, NULL) || !can_jam(twin, loop, carrier))
+        return false;
+    Stmt *chunks = strip_mine(arena, loop, trips, factor, out);
+    chunks->role = ROLE_NONE;
+    chunks->body = unroll_in(twin, jammed_body(arena, loop, chunks->var, factor, carrier),
+                             ranges_inside(arena, ranges, chunks), false);
+    note_applied(twin, PASS_UNROLL, loop->at, "%d trips of the loop over `%s` share its inner loop", factor,
+                 loop->var->name);
+    return true;
+}
+
+static bool try_chunks(Twin *twin, const Stmt *loop, const Expr *trips, Block *out) {
+    Arena *arena = twin->arena;
+    const int factor = twin->recipe.values[UNROLL_FACTOR];
+    if (factor == 1 || (trips->op == OP_INT && trips->integer < factor) ||
+        !collect_accesses(arena, loop->body).count)
+        return false;
+    Stmt *chunks = strip_mine(arena, loop, trips, factor, out);
+    chunks->body = block_of(arena, lanes_of_trips(twin, loop, use(arena, chunks->var), factor,
+                                                  arena_format(arena, "%s_lane", loop->var->name)));
+    note_applied(twin, PASS_UNROLL, loop->at, "the loop over `%s` takes %d trips at a time", loop->var->name,
+                 factor);
+    return true;
+}
+
+static bool is_straight(const Stmt *loop) {
+    return !block_jumps_out(loop->body) && !find_synchronisation(loop->body);
+}
+
+static bool try_unroll(Twin *twin, const Stmt *loop, Ranges ranges, bool may_jam, Block *out) {
+    const bool is_outer = find_rolled_loop(loop->body);
+    if (is_outer ? !may_jam || twin->recipe.values[UNROLL_JAM] == 1 : twin->recipe.values[UNROLL_FACTOR] == 1)
+        return false;
+    if (!is_straight(loop))
+        return note_missed(twin, PASS_UNROLL, 1, loop->at,
+                           "the loop over `%s` is not unrolled: it has a jump or a barrier", loop->var->name);
+    const Expr *trips = trip_count(twin, loop, ranges);
+    if (!trips)
+        return note_missed(twin, PASS_UNROLL, 2, loop->at,
+                           "the loop over `%s` is not unrolled: the launcher cannot bound its trips",
+                           loop->var->name);
+    return is_outer ? try_jam(twin, loop, trips, ranges, out) : try_chunks(twin, loop, trips, out);
+}
+
+static Block unroll_in(Twin *twin, Block block, Ranges ranges, bool may_jam) {
+    Arena *arena = twin->arena;
+    Block out = {0};
+    FOR_EACH (item, block) {
+        const Stmt *stmt = *item;
+        if (stmt->kind == STMT_FOR && stmt->role == ROLE_NONE &&
+            try_unroll(twin, stmt, ranges, may_jam, &out))
+            continue;
+        Stmt *copy =
+            with_body(arena, stmt, unroll_in(twin, stmt->body, ranges_inside(arena, ranges, stmt), may_jam));
+        copy->otherwise = unroll_in(twin, stmt->otherwise, ranges, may_jam);
+        APPEND(arena, out, copy);
+    }
+    return out;
+}
+
+static void unroll_if_short(Arena *arena, const Stmt *loop, Block *out, void *context) {
+    Twin *twin = context;
+    const bool is_constant = loop->kind == STMT_FOR && loop->var->type == &type_int &&
+                             loop->begin->op == OP_INT && loop->end->op == OP_INT && loop->step->op == OP_INT;
+    const int64_t trips =
+        is_constant ? divide_up(loop->end->integer - loop->begin->integer, loop->step->integer) : 0;
+    if (trips > 0 && trips <= MAX_WHOLE_TRIPS && trips * unrolled_size(loop->body) <= MAX_UNROLLED_STMTS &&
+        is_straight(loop) && !find_rolled_loop(loop->body)) {
+        note_applied(twin, PASS_UNROLL, loop->at, "the loop over `%s` is unrolled whole", loop->var->name);
+        loop = lanes_of_trips(twin, loop, int_const(arena, 0), (int)trips, loop->var->name);
+    }
+    APPEND(arena, *out, loop);
+}
+
+void unroll(Twin *twin) {
+    if (twin->settings->skipped[PASS_UNROLL])
+        return;
+    twin->body = rewrite_stmts(twin->arena, twin->body, unroll_if_short, twin);
+    twin->body = unroll_in(twin, twin->body, nest_ranges(twin->arena, twin->nest), true);
+}

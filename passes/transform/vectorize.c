@@ -1,0 +1,270 @@
+// Gathers the loads of a stretch of lanes before it and its stores after it, in windows of registers, and
+// moves each window in accesses of up to 16 bytes. An element that several lanes read is read once.
+//
+//     for (x = 0; x < 4; x++) b[i + x] = 2 * a[i + x];
+//         =>   load<16>(a_in, &a[i]); for (x...) b_out[x] = 2 * a_in[x]; store<16>(&b[i], b_out);
+// Legal when:
+//   (1) every lane makes the access;
+//   (2) its address is known before the stretch;
+//   (3) it passes no access that may touch the same bytes, if one of the two writes;
+//   (4) for a wide access, pointer, offset and strides are aligned, by proof or by a launch-time check.
+#include "passes/ir/arithmetic.h"
+#include "passes/ir/walk.h"
+#include "passes/transform/window.h"
+
+// Statements that run straight through, but for branches and lanes.
+typedef struct {
+    Twin *twin;
+    Block block;
+    AccessList accesses;
+    VarList changing;
+    LIST(Window *) windows;
+} Stretch;
+
+static bool breaks_stretch(const Stmt *stmt, void *context) {
+    (void)context;
+    return (is_loop(stmt) && stmt->role != ROLE_LANES) || stmt->kind == STMT_COPY || jumps_out(stmt) ||
+           stmt->kind == STMT_BARRIER || (stmt->value && stmt->value->effect == EFFECT_FENCE);
+}
+
+static bool is_on_every_lane(const Access *access) {
+    return is_unconditional(access) && access->kind != ACCESS_CALL;
+}
+
+static bool has_steady_address(const Stretch *stretch, const Access *access) {
+    return !poly_mentions_any(access->bytes, stretch->changing) &&
+           !reads_memory(access->place->operands[0]) &&
+           (access->place->count == 1 || !reads_memory(access->place->operands[1]));
+}
+
+static bool is_under_ordered_lane(const Twin *twin, const Access *access) {
+    FOR_EACH (around, access->path)
+        if (vars_contain(twin->ordered_lanes, (*around)->var))
+            return true;
+    return false;
+}
+
+// Different lanes share no bytes that either writes unless they are ordered, so one lane's order decides.
+static bool can_move(const Stretch *stretch, const Access *access) {
+    const bool is_store = access->kind == ACCESS_STORE;
+    FOR_EACH (other, stretch->accesses) {
+        if (other->root != access->root || (!is_store && other->kind == ACCESS_LOAD))
+            continue;
+        const bool is_passed = is_store ? other > access : other < access;
+        if (is_under_ordered_lane(stretch->twin, other) ||
+            (is_passed &&
+             !(has_steady_address(stretch, other) && are_distinct(stretch->twin->arena, access, other))))
+            return false;
+    }
+    return true;
+}
+
+// Shared memory is read as late as a whole access allows: in a lane loop, if that one only picks the row.
+static bool is_better_inside(const Access *access, const Window *window) {
+    const Var *outermost = access->path.count ? access->path.items[0]->var : NULL;
+    return access->root->storage == STORAGE_SHARED && access->kind == ACCESS_LOAD && outermost &&
+           poly_mentions(access->bytes, outermost) && !runs_along_rows(window, outermost);
+}
+
+static void add_window(Stretch *stretch, const Access *access) {
+    Twin *twin = stretch->twin;
+    Window *window = NEW(twin->arena, Window);
+    if (!is_on_every_lane(access) || access->root->storage == STORAGE_CONSTANT ||
+        !has_steady_address(stretch, access) || !window_of(twin->arena, access, window) ||
+        is_better_inside(access, window))
+        return;
+    if (!can_move(stretch, access)) {
+        if (window->length > 1)
+            note_missed(twin, PASS_VECTORIZE, 3, access->stmt->at,
+                        "an access to `%s` stays narrow: another may touch the same element",
+                        access->root->name);
+        return;
+    }
+    APPEND(twin->arena, stretch->windows, window);
+}
+
+static bool merge_any(Stretch *stretch, bool merge(Arena *, Window *, const Window *)) {
+    FOR_EACH (into, stretch->windows)
+        FOR_EACH (other, stretch->windows)
+            if (into != other && *into && *other && merge(stretch->twin->arena, *into, *other)) {
+                *other = NULL;
+                return true;
+            }
+    return false;
+}
+
+static void find_windows(Stretch *stretch) {
+    Arena *arena = stretch->twin->arena;
+    stretch->accesses = collect_accesses(arena, stretch->block);
+    collect_written(arena, stretch->block, &stretch->changing);
+    VarList inner = {0}, lanes = {0};
+    FOR_EACH (stmt, stretch->block) {
+        collect_declared(arena, (*stmt)->body, &inner);
+        collect_declared(arena, (*stmt)->otherwise, &inner);
+    }
+    FOR_EACH (access, stretch->accesses)
+        FOR_EACH (around, access->path)
+            add_var(arena, &lanes, (*around)->var);
+    FOR_EACH (var, inner)
+        if (!vars_contain(lanes, *var))
+            add_var(arena, &stretch->changing, *var);
+
+    FOR_EACH (access, stretch->accesses)
+        add_window(stretch, access);
+    while (merge_any(stretch, merge_columns) || merge_any(stretch, merge_rows)) {
+    }
+}
+
+// A lone access gains nothing from a window.
+static bool is_worthwhile(const Window *window) {
+    return window && (window->length > 1 || window->sides.count);
+}
+
+typedef struct {
+    const Stretch *stretch;
+    const Stmt *stmt;
+    bool is_target;
+} Site;
+
+static const Expr *use_window(Arena *arena, const Expr *expr, void *context) {
+    const Site *site = context;
+    FOR_EACH (window, site->stretch->windows)
+        for (int i = 0;
+             is_worthwhile(*window) && (*window)->is_stored == site->is_target && i < (*window)->uses.count;
+             i++) {
+            const WindowUse *window_use = &(*window)->uses.items[i];
+            if (window_use->access->stmt == site->stmt && same_expr(window_use->access->place, expr))
+                return register_for(arena, *window, window_use);
+        }
+    return expr;
+}
+
+static const Stmt *with_windows(const Stretch *stretch, const Stmt *stmt) {
+    Arena *arena = stretch->twin->arena;
+    if (stmt->role == ROLE_LANES) {
+        Block body = {0};
+        FOR_EACH (inner, stmt->body)
+            APPEND(arena, body, with_windows(stretch, *inner));
+        return with_body(arena, stmt, body);
+    }
+    Stmt *copy = rewrite_header(arena, stmt, use_window, &(Site){stretch, stmt, false});
+    if (stmt->target && is_memory(stmt->target)) { // whose subscripts may be loads, but which is not one
+        const Expr *operands[2] = {0};
+        for (int i = 0; i < stmt->target->count; i++)
+            operands[i] =
+                rewrite_expr(arena, stmt->target->operands[i], use_window, &(Site){stretch, stmt, false});
+        copy->target =
+            use_window(arena, with_operands(arena, stmt->target, operands), &(Site){stretch, stmt, true});
+    }
+    return copy;
+}
+
+static int position_of(const Window *window, bool last) {
+    int position = window->uses.items[0].access->position;
+    FOR_EACH (window_use, window->uses)
+        position = (int)(last ? most_of : least_of)(position, window_use->access->position);
+    return position;
+}
+
+static void add_transfer(Twin *twin, const Window *window, Block *out) {
+    const Access *access = window->uses.items[0].access;
+    const int most = twin->recipe.values[VECTORIZE_BYTES];
+    int width = most;
+    append_block(twin->arena, out, transfer_window(twin, window, &width));
+    if (width > access->place->type->size)
+        note_applied(twin, PASS_VECTORIZE, access->stmt->at, "`%s` is %s %d bytes at a time",
+                     access->root->name, window->is_stored ? "written" : "read", width);
+    else if (window->length > 1 && window->is_used[1] && most > width && twin->recipe.assumes_alignment)
+        note_missed(twin, PASS_VECTORIZE, 4, access->stmt->at,
+                    "an access to `%s` stays narrow: it is not aligned", access->root->name);
+}
+
+static Block vectorize_in(Twin *twin, Block block);
+
+static const Stmt *vectorize_inside(Twin *twin, const Stmt *stmt) {
+    Stmt *copy = with_body(twin->arena, stmt, vectorize_in(twin, stmt->body));
+    copy->otherwise = vectorize_in(twin, stmt->otherwise);
+    return copy;
+}
+
+static void vectorize_stretch(Twin *twin, Block block, Block *out) {
+    Arena *arena = twin->arena;
+    Stretch stretch = {.twin = twin, .block = block};
+    find_windows(&stretch);
+    for (int i = 0; i < block.count; i++) {
+        FOR_EACH (window, stretch.windows) {
+            if (!is_worthwhile(*window) || position_of(*window, false) != i)
+                continue;
+            Stmt *declaration = declare_window(arena, *window);
+            declaration->role = (*window)->is_stored ? ROLE_NONE : ROLE_WINDOW;
+            APPEND(arena, *out, declaration);
+            if (!(*window)->is_stored)
+                add_transfer(twin, *window, out);
+        }
+        APPEND(arena, *out, vectorize_inside(twin, with_windows(&stretch, block.items[i])));
+        FOR_EACH (window, stretch.windows)
+            if (is_worthwhile(*window) && (*window)->is_stored && position_of(*window, true) == i)
+                add_transfer(twin, *window, out);
+    }
+}
+
+static Block vectorize_in(Twin *twin, Block block) {
+    Block out = {0};
+    int begin = 0;
+    for (int i = 0; i <= block.count; i++) {
+        if (i < block.count && !find_stmt((Block){block.items + i, 1}, breaks_stretch, NULL))
+            continue;
+        vectorize_stretch(twin, block_slice(twin->arena, block, begin, i), &out);
+        if (i < block.count)
+            APPEND(twin->arena, out, vectorize_inside(twin, block.items[i]));
+        begin = i + 1;
+    }
+    return out;
+}
+
+// Cuts a lane loop that reads along shared memory into pieces of one access each.
+static void split_long_lanes(Arena *arena, const Stmt *loop, Block *out, void *context) {
+    Twin *twin = context;
+    const AccessList accesses =
+        loop->role == ROLE_LANES ? collect_accesses(arena, loop->body) : (AccessList){0};
+    FOR_EACH (load, accesses) {
+        const int count = (int)loop->end->integer, piece = (int)(WIDEST_ACCESS / load->place->type->size);
+        Poly stride, rest;
+        if (load->root->storage != STORAGE_SHARED || load->kind != ACCESS_LOAD || count <= piece ||
+            count % piece || !poly_split(arena, load->bytes, loop->var, &stride, &rest) ||
+            !poly_equal(stride, poly_constant(arena, load->place->type->size)))
+            continue;
+        LaneList lanes = {0};
+        const Expr *outer =
+            add_lane(arena, &lanes, arena_format(arena, "%s_part", loop->var->name), count / piece);
+        const Expr *inner = add_lane(arena, &lanes, loop->var->name, piece);
+        FOR_EACH (lane, lanes)
+            if (vars_contain(twin->ordered_lanes, loop->var))
+                APPEND(arena, twin->ordered_lanes, lane->var);
+        const Expr *index = plus(arena, scaled(arena, outer, piece), inner);
+        append_block(
+            arena, out,
+            in_lane_loops(arena, replace_in_block(arena, loop->body, use(arena, loop->var), index), lanes));
+        return;
+    }
+    APPEND(arena, *out, loop);
+}
+
+// The twin has shared arrays of its own, so it can align them as it likes.
+static Block align_shared_arrays(Arena *arena, Block body) {
+    VarList vars = {0};
+    collect_vars(arena, body, &vars);
+    FOR_EACH (var, vars)
+        if ((*var)->storage == STORAGE_SHARED && (*var)->align < WIDEST_ACCESS) {
+            Var *aligned = copy_var(arena, *var);
+            aligned->align = WIDEST_ACCESS;
+            body = rename_var(arena, body, *var, aligned);
+        }
+    return body;
+}
+
+void vectorize(Twin *twin) {
+    Arena *arena = twin->arena;
+    const Block body = rewrite_stmts(arena, align_shared_arrays(arena, twin->body), split_long_lanes, twin);
+    twin->body = vectorize_in(twin, body);
+}

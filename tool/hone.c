@@ -1,0 +1,97 @@
+// The way of a file: parse and lift, pin roundings, normalise, plan, try the twins, splice.
+#include "tool/hone.h"
+
+#include "passes/plan/pipeline.h"
+#include "tool/emit/emit.h"
+#include "tool/rounding/rounding.h"
+#include "tool/trial.h"
+
+#include <stdio.h>
+
+static void dump(Arena *arena, const Settings *settings, const char *stage, const Kernel *kernel,
+                 Block body) {
+    if (!strings_contain(settings->dumps, stage))
+        return;
+    Text text = {.arena = arena};
+    emit_dump(&text, body);
+    fprintf(stderr, "// %s after %s%s\n\n", kernel->name, stage, text_string(&text));
+}
+
+static void dump_after_pass(const Twin *twin, PassId pass) {
+    dump(twin->arena, twin->settings, pass_name(pass), twin->nest->kernel, twin->body);
+}
+
+static void dump_plan(const Problem *problem, ChoiceList choices) {
+    const Settings *settings = problem->settings;
+    FOR_EACH (choice, choices) {
+        build_twin(problem->arena, problem->nest, settings, choice->twin->recipe, dump_after_pass);
+        if (strings_contain(settings->dumps, "plan"))
+            fprintf(stderr, "// %s: %s\n", problem->nest->kernel->name, describe_choice(problem, choice));
+    }
+}
+
+static void plan_instance(Arena *arena, const Request *request, Instance *instance,
+                          ContenderList *contenders) {
+    const Settings *settings = request->settings;
+    const Toolchain *toolchain = request->toolchain;
+    const Nest *nest = normalise(arena, instance->kernel, instance->launches, &instance->remarks);
+    if (!nest)
+        return;
+    dump(arena, settings, "normal", instance->kernel, nest_as_loops(arena, nest));
+    const Problem problem = {
+        arena, nest, settings,
+        cuhone_device_for(toolchain->targets.items[toolchain->targets.count - 1].number)};
+    const ChoiceList choices = plan_twins(&problem, &instance->remarks);
+    if (settings->dumps.count)
+        dump_plan(&problem, choices);
+    if (choices.count)
+        APPEND(arena, *contenders, (Contender){instance, problem, choices, {0}});
+}
+
+// The first twin speaks for the passes. The others differ from it in their recipes.
+static void report_twins(Arena *arena, const Contender *contender, KernelReport *report) {
+    for (int i = 0; i < contender->choices.count; i++) {
+        const Choice *choice = &contender->choices.items[i];
+        const Resources *resources = &contender->resources.items[i];
+        APPEND(arena, report->twins,
+               (TwinReport){twin_name(contender, choice->twin), describe_recipe(choice->twin), choice->when,
+                            threads_of(choice->twin), resources->registers, resources->spill_bytes,
+                            resources->shared_bytes, choice->occupancy, choice->gain});
+    }
+    if (contender->choices.count)
+        FOR_EACH (remark, contender->choices.items[0].twin->remarks)
+            APPEND(arena, report->remarks, *remark);
+}
+
+Outcome hone(Arena *arena, const Request *request) {
+    Outcome outcome = {0};
+    Source *source = parse_source(arena, request, &outcome.remarks);
+    if (!source)
+        return outcome;
+    const InstanceList instances = source_instances(source);
+    FOR_EACH (instance, instances)
+        if (instance->kernel)
+            dump(arena, request->settings, "lift", instance->kernel, instance->kernel->body);
+    pin_roundings(arena, request, source, instances);
+
+    ContenderList contenders = {0};
+    FOR_EACH (instance, instances)
+        if (instance->kernel)
+            plan_instance(arena, request, instance, &contenders);
+    try_twins(arena, request, source, contenders);
+
+    FOR_EACH (instance, instances) {
+        KernelReport report = {.name = instance->name, .at = instance->at, .remarks = instance->remarks};
+        FOR_EACH (contender, contenders)
+            if (contender->instance == instance && contender->choices.count) {
+                instance->code = contender_code(contender, "static", request->toolchain->line_info);
+                report_twins(arena, contender, &report);
+            }
+        APPEND(arena, outcome.kernels, report);
+    }
+    outcome.files =
+        splice(arena, source, instances, arena_format(arena, "%s\n%s", emit_helpers(), emit_guard_helpers()));
+    outcome.user_files = source_user_files(source);
+    close_source(source);
+    return outcome;
+}
