@@ -2,7 +2,7 @@
 
 #include "passes/ir/walk.h"
 #include "passes/plan/pipeline.h"
-#include "tool/emit/emit.h"
+#include "tool/emit/twins.h"
 #include "tool/rounding/rounding.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 // The cheap checks come first, so that a small launch pays next to nothing.
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
-#include "tool/emit/emit.h"
 #include "tool/emit/host.h"
+#include "tool/emit/twins.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "passes/ir/walk.h"
-#include "tool/emit/emit.h"
 #include "tool/emit/printer.h"
+#include "tool/emit/twins.h"
 
 const char *emit_helpers(void) {
     static const char helpers[] = {
