@@ -5,32 +5,43 @@
 // FOLDER is for scratch files. All but the kernels is printed as comments, so that the output compiles when
 // it follows the source.
 #include "tool/emit/emit.h"
-#include "tool/front/front.h"
+#include "tool/front/lift/lift.h"
+#include "tool/front/source.h"
 #include "tool/nvcc/probe.h"
 #include "tool/system/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void show_remarks(Text *out, RemarkList remarks) {
     FOR_EACH (remark, remarks)
         text_format(out, "// %s:%d: %s\n", remark->pass, remark->at.line, remark->message);
 }
 
+// Lifts the kernel whether or not the file launches it.
 static void show_instance(Text *out, const Instance *instance, int number) {
-    text_format(out, "\n// %s %s\n", instance->kernel ? "lifted" : "refused", instance->name);
-    show_remarks(out, instance->remarks);
-    if (!instance->kernel)
+    const CXCursor function = instance->site->entry->function;
+    if (function.kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(function))
+        return;
+    if (instance->remarks.count && !strcmp(instance->remarks.items[0].pass, "parse")) {
+        show_remarks(out, instance->remarks);
+        return;
+    }
+    RemarkList remarks = {0};
+    const Lifted lifted = lift_kernel(out->arena, function, &remarks);
+    text_format(out, "\n// %s %s\n", lifted.kernel ? "lifted" : "refused", instance->name);
+    show_remarks(out, remarks);
+    if (!lifted.kernel)
         return;
     text_add(out, "// launcher:");
-    FOR_EACH (parameter, instance->parameters)
+    FOR_EACH (parameter, lifted.parameters)
         text_format(out, " %s;", *parameter);
     text_add(out, "\n// arguments:");
-    FOR_EACH (param, instance->kernel->params)
+    FOR_EACH (param, lifted.kernel->params)
         text_format(out, " %s;", (*param)->spelling);
     text_add(out, "\n");
-    emit_kernel(out, instance->kernel, arena_format(out->arena, "%s_%d", instance->kernel->name, number),
-                false);
+    emit_kernel(out, lifted.kernel, arena_format(out->arena, "%s_%d", lifted.kernel->name, number), false);
 }
 
 static bool show_source(Arena *arena, const Request *request) {

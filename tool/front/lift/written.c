@@ -23,7 +23,8 @@ static StringList tokens_from(Arena *arena, CXTranslationUnit unit, CXFile file,
     CXToken *tokens;
     unsigned count;
     const CXSourceLocation first = clang_getLocationForOffset(unit, file, begin);
-    clang_tokenize(unit, clang_getRange(first, clang_getLocationForOffset(unit, file, end)), &tokens, &count);
+    clang_tokenize(unit, clang_getRange(first, clang_getLocationForOffset(unit, file, end + 1)), &tokens,
+                   &count);
     for (unsigned i = 0; i < count; i++) {
         unsigned offset;
         clang_getSpellingLocation(clang_getTokenLocation(unit, tokens[i]), NULL, NULL, NULL, &offset);
