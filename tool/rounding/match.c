@@ -7,7 +7,12 @@
 // Terms are compared down to the factors of their products at least.
 enum { LEAST_DEPTH = 2, MOST_DEPTH = 16, MAX_PAIRS = 1 << 25 };
 
-typedef enum { BY_ROOT, BY_ADDRESS } Strictness;
+typedef enum {
+    BY_ROOT,    // inputs come through the same pointer, and a merge is like any one of its terms
+    BY_ADDRESS, // inputs have the same address
+    EXACTLY,    // and a merge is only like a merge of like terms
+    STRICTNESS_COUNT,
+} Strictness;
 
 // What is known about a pair, at one strictness.
 typedef struct {
@@ -17,14 +22,14 @@ typedef struct {
 typedef struct {
     Arena *arena;
     int probe_count;
-    Likeness **rows[2]; // by strictness and original value; made on demand
+    Likeness **rows[STRICTNESS_COUNT]; // by strictness and original value; made on demand
 } Matcher;
 
 static bool are_alike(Matcher *matcher, const Value *original, const Value *probe, Strictness strictness,
                       int depth);
 
 static bool are_inputs_alike(const Value *original, const Value *probe, Strictness strictness) {
-    if (strictness == BY_ADDRESS)
+    if (strictness != BY_ROOT)
         return original->origin.number == probe->origin.number;
     return original->origin.roots == probe->origin.roots || (original->origin.roots & probe->origin.roots);
 }
@@ -46,8 +51,23 @@ static bool is_same_operation(const Value *original, const Value *probe) {
     return !strcmp(float_format(original->instruction), float_format(probe->instruction));
 }
 
+static bool are_merges_alike(Matcher *matcher, const Value *original, const Value *probe, int depth) {
+    if (original->kind != probe->kind || original->terms.count != probe->terms.count)
+        return false;
+    FOR_EACH (term, original->terms) {
+        bool has_counterpart = false;
+        FOR_EACH (other, probe->terms)
+            has_counterpart |= are_alike(matcher, term->value, other->value, EXACTLY, depth);
+        if (!has_counterpart)
+            return false;
+    }
+    return true;
+}
+
 static bool compare(Matcher *matcher, const Value *original, const Value *probe, Strictness strictness,
                     int depth) {
+    if (strictness == EXACTLY && (original->kind == VALUE_MERGE || probe->kind == VALUE_MERGE))
+        return are_merges_alike(matcher, original, probe, depth);
     if (original->kind == VALUE_MERGE) {
         FOR_EACH (term, original->terms)
             if (are_alike(matcher, term->value, probe, strictness, depth))
@@ -112,15 +132,18 @@ static bool is_difference(const Value *value) {
            is_negative(value->terms.items[0]) != is_negative(value->terms.items[1]);
 }
 
-// 0 for no likeness. Signs only break ties, as between a + b and a - b.
+// 0 for no likeness. Exact likeness only breaks ties, since unrolling can spoil it. Then signs do, as
+// between a + b and a - b.
 static int score(Matcher *matcher, const Value *original, const Value *probe, bool crossed) {
     if (!is_same_operation(original, probe))
         return 0;
     const int depth = depth_of_likeness(matcher, original, probe, crossed, BY_ROOT);
     if (depth < LEAST_DEPTH)
         return 0;
-    return 2 * (depth + depth_of_likeness(matcher, original, probe, crossed, BY_ADDRESS)) +
-           (is_difference(original) == is_difference(probe));
+    const int address_depth = depth_of_likeness(matcher, original, probe, crossed, BY_ADDRESS);
+    const bool is_exact = address_depth == MOST_DEPTH &&
+                          are_terms_alike(matcher, original, probe, crossed, EXACTLY, MOST_DEPTH);
+    return 4 * (depth + address_depth) + 2 * is_exact + (is_difference(original) == is_difference(probe));
 }
 
 static ValueList live_values(Arena *arena, const Dataflow *dataflow, ValueKind kind) {
@@ -144,10 +167,9 @@ static int higher(int left, int right) {
 
 MatchList match_values(Arena *arena, const Dataflow *original, const Dataflow *probe, ValueKind kind) {
     Arena scratch = {0};
-    Matcher matcher = {&scratch,
-                       probe->values.count,
-                       {NEW_ARRAY(&scratch, Likeness *, original->values.count),
-                        NEW_ARRAY(&scratch, Likeness *, original->values.count)}};
+    Matcher matcher = {.arena = &scratch, .probe_count = probe->values.count};
+    for (int strictness = 0; strictness < STRICTNESS_COUNT; strictness++)
+        matcher.rows[strictness] = NEW_ARRAY(&scratch, Likeness *, original->values.count);
     const ValueList originals = live_values(&scratch, original, kind),
                     probes = live_values(&scratch, probe, kind);
     int *best_of_original = NEW_ARRAY(&scratch, int, original->values.count);

@@ -60,6 +60,21 @@ __global__ void matrix_product(float *c, const float *a, const float *b, float a
         c[i * n + j] += alpha * a[i * n + k] * b[k * n + j];
 }
 
+// In its first trip the first sum looks like the last, which is fused.
+// CHECK-LABEL: lookalikes_honed
+// CHECK: total += term;
+// CHECK: __fmaf_rn(w[k{{.*}}], x[k{{.*}}], 0.0f)
+__global__ void lookalikes(float *out, const float *w, const float *x, int n) {
+    float total = 0, squares = 0;
+    for (int k = 0; k < n; k++) {
+        float term = w[k] * x[k];
+        total += term;
+        squares += term * term;
+    }
+    for (int k = 0; k < n; k++)
+        out[k] = (0 + w[k] * x[k]) * total / squares;
+}
+
 // No product can reach a sum, so nothing is pinned.
 // CHECK-LABEL: apart_honed
 // CHECK-NOT: _rn
@@ -91,6 +106,7 @@ void launch(float s, int n) {
     scale_then_add_apart<<<1, 32>>>(nullptr, nullptr, s);
     distance<<<1, 32>>>(nullptr, nullptr, nullptr);
     matrix_product<<<1, 32>>>(nullptr, nullptr, nullptr, s, s, n);
+    lookalikes<<<1, 32>>>(nullptr, nullptr, nullptr, n);
     apart<<<1, 32>>>(nullptr, nullptr, nullptr, s);
     internal<float><<<1, 32>>>(nullptr, nullptr, Weights{s});
 }
