@@ -87,6 +87,8 @@ static Operand lift_extremum(Lifter *lifter, const LibraryCall *library, Op op) 
             cannot_lift(lifter, "`%s` is called on unlike types; cast its arguments to one", library->name);
     }
     const ValueList values = lift_arguments(lifter, library->arguments);
+    if (values.count != 2)
+        cannot_lift(lifter, "`%s` is supported on two numbers only; nest the calls", library->name);
     return scalar_operand(lifter, binary(arena, op, cast(arena, type, values.items[0]->scalar),
                                          cast(arena, type, values.items[1]->scalar)));
 }
@@ -109,12 +111,12 @@ static bool lift_special(Lifter *lifter, const LibraryCall *library, Operand *re
         emit_stmt(lifter, new_stmt(lifter->arena, (Stmt){STMT_BARRIER, .at = lifter->at}));
         *result = void_operand(lifter);
     } else if (!strcmp(name, "__ldg")) {
-        *result = value_operand(
-            library->shape, load_value(lifter, lift_arguments(lifter, library->arguments).items[0]->target));
+        const Operand address = lift_expression(lifter, clang_Cursor_getArgument(library->expression, 0));
+        *result = value_operand(library->shape, load_value(lifter, operand_target(lifter, address)));
     } else if (gives_integer && (!strcmp(name, "min") || !strcmp(name, "max"))) {
         *result = lift_extremum(lifter, library, !strcmp(name, "min") ? OP_MIN : OP_MAX);
     } else if (!strcmp(name, "__builtin_expect")) {
-        *result = value_operand(library->shape, lift_arguments(lifter, library->arguments).items[0]);
+        *result = lift_expression(lifter, clang_Cursor_getArgument(library->expression, 0));
     } else if (!strcmp(name, "__builtin_assume")) {
         *result = void_operand(lifter);
     } else if (starts_with(name, "__builtin_inf") || starts_with(name, "__builtin_huge_val") ||

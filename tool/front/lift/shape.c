@@ -344,17 +344,19 @@ int64_t scalar_count(const Shape *shape) {
 }
 
 static void name_fields(Lifter *lifter, Type *type, const Shape *shape, const char *path, int64_t offset) {
+    Arena *const arena = lifter->arena;
+    if (type->fields.count >= MAX_NAMED_FIELDS)
+        return;
     if (shape->kind == SHAPE_SCALAR && !shape->is_renamed)
-        APPEND(lifter->arena, type->fields, (Field){path, offset, shape->scalar});
-    for (int64_t i = 0; i < part_count(shape) && i < MAX_NAMED_FIELDS; i++) {
-        const Member *const member = shape->kind == SHAPE_ARRAY ? NULL : &shape->members.items[i];
-        if (type->fields.count >= MAX_NAMED_FIELDS || (member && !member->is_plain))
-            continue;
-        const char *const part =
-            member ? arena_format(lifter->arena, "%s%s%s", path, *path ? "." : "", member->name)
-                   : arena_format(lifter->arena, "%s[%d]", path, (int)i);
-        name_fields(lifter, type, part_shape(shape, i), part, offset + part_offset(shape, i));
-    }
+        APPEND(arena, type->fields, (Field){path, offset, shape->scalar});
+    for (int i = 0; shape->kind == SHAPE_ARRAY && i < shape->length && i < MAX_NAMED_FIELDS; i++)
+        name_fields(lifter, type, shape->element, arena_format(arena, "%s[%d]", path, i),
+                    offset + part_offset(shape, i));
+    FOR_EACH (member, shape->members)
+        if (member->is_plain)
+            name_fields(lifter, type, member->shape,
+                        arena_format(arena, "%s%s%s", path, *path ? "." : "", member->name),
+                        offset + member->offset);
 }
 
 // The type of all the scalars in the shape, if there is just one.

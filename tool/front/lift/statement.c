@@ -40,9 +40,7 @@ static bool is_bool(CXCursor cursor) {
 
 // `if (a; b) c;` and `if (a) b; else c;` have the same children.
 static bool has_init_statement(Lifter *lifter, CXCursor statement, CursorList children) {
-    if (children.count != 3)
-        return children.count > 3;
-    if (statement.kind == CXCursor_SwitchStmt || !is_bool(children.items[0]))
+    if (children.count > 3 || statement.kind == CXCursor_SwitchStmt || !is_bool(children.items[0]))
         return true;
     const int parts = is_bool(children.items[1]) ? header_parts(lifter->arena, statement) : 1;
     if (parts < 0)
@@ -59,7 +57,7 @@ CursorList lift_preamble(Lifter *lifter, CXCursor statement) {
         else
             APPEND(lifter->arena, rest, *child);
     }
-    if (has_init_statement(lifter, statement, rest)) {
+    if (rest.count > 2 && has_init_statement(lifter, statement, rest)) {
         lift_statement(lifter, rest.items[0]);
         rest = (CursorList){rest.items + 1, rest.count - 1};
     }
