@@ -38,9 +38,9 @@ static void plan_instance(Arena *arena, const Request *request, Instance *instan
     if (!nest)
         return;
     dump(arena, settings, "normal", instance->kernel, nest_as_loops(arena, nest));
-    const Problem problem = {
+    const Problem problem = new_problem(
         arena, nest, settings,
-        cuhone_device_for(toolchain->targets.items[toolchain->targets.count - 1].number)};
+        cuhone_device_for(toolchain->targets.items[toolchain->targets.count - 1].number));
     const ChoiceList choices = plan_twins(&problem, &instance->remarks);
     if (settings->dumps.count)
         dump_plan(&problem, choices);

@@ -15,7 +15,6 @@ typedef LIST(Size) SizeList;
 
 typedef struct {
     const Problem *problem;
-    const Twin *plain;
     const Expr *trips; // of the inner loop, if the launcher knows them and the host code does not fix them
 } Planner;
 
@@ -32,15 +31,8 @@ static double score_at(const Problem *problem, const Twin *twin, Size size) {
 
 static double gain_at(const Planner *planner, const Twin *twin, Size size) {
     const Problem *problem = planner->problem;
-    return score_of(predict_original(planner->plain, problem->device, size), problem->settings->objective) /
+    return score_of(predict_original(problem->plain, problem->device, size), problem->settings->objective) /
            score_at(problem, twin, size);
-}
-
-static const Twin *plain_twin(const Problem *problem) {
-    Settings *settings = NEW(problem->arena, Settings);
-    Recipe recipe = plain_recipe(problem->nest);
-    recipe.values[VECTORIZE_BYTES] = WIDEST_ACCESS; // as far as types allow, which nvcc does too
-    return build_twin(problem->arena, problem->nest, settings, recipe, NULL);
 }
 
 static bool is_open_loop(const Nest *nest, const Stmt *loop) {
@@ -70,7 +62,7 @@ static SizeList sizes_to_plan_for(Planner *planner) {
     const Nest *nest = planner->problem->nest;
     const int depth = open_depth(arena, nest, nest->body, &planner->trips);
     const bool is_flat = nest->axes.count == 1 && !split_flat_axes(arena, nest);
-    const Size *sizes = !find_rolled_loop(nest->body) ? straight : is_flat ? flat : tiled;
+    const Size *sizes = !find_rolled_loop(planner->problem->plain->body) ? straight : is_flat ? flat : tiled;
     const int count = nest->is_cooperative || sizes == straight ? 1
                       : is_flat                                 ? COUNT_OF(flat)
                                                                 : COUNT_OF(tiled);
@@ -78,7 +70,7 @@ static SizeList sizes_to_plan_for(Planner *planner) {
     for (int i = 0; i < count; i++) {
         Size size = {count_points(nest, sizes[i]), depth > 1 ? sizes[i].argument / 8 : sizes[i].argument};
         if (nest->is_cooperative)
-            size = (Size){count_points(nest, (Size){0x1p24, 0}), depth > 1 ? 256 : 4096};
+            size = (Size){count_points(nest, (Size){0x1p25, 0}), depth > 1 ? 256 : 2048};
         if (!list.count || size.points < list.items[list.count - 1].points)
             APPEND(arena, list, size);
     }
@@ -170,7 +162,7 @@ static void explain_no_gain(const Planner *planner, const Twin *best, Size size,
                    (Remark){.kind = REMARK_MISSED, .pass = "plan", .at = problem->nest->kernel->at},
                    "no twin is predicted to gain enough (%.2fx at best); the kernel is bound by %s",
                    gain_at(planner, best, size),
-                   predict_original(planner->plain, problem->device, size).limit);
+                   predict_original(problem->plain, problem->device, size).limit);
 }
 
 static ChoiceList plan_tiers(const Planner *planner, SizeList sizes, bool assumes_alignment,
@@ -195,9 +187,9 @@ static ChoiceList plan_tiers(const Planner *planner, SizeList sizes, bool assume
 }
 
 ChoiceList plan_twins(const Problem *problem, RemarkList *remarks) {
-    Planner planner = {.problem = problem, .plain = plain_twin(problem)};
-    if (planner.plain->is_refused) {
-        explain_no_gain(&planner, planner.plain, (Size){0}, remarks);
+    Planner planner = {.problem = problem};
+    if (problem->plain->is_refused) {
+        explain_no_gain(&planner, problem->plain, (Size){0}, remarks);
         return (ChoiceList){0};
     }
     const SizeList sizes = sizes_to_plan_for(&planner);
@@ -217,7 +209,7 @@ ChoiceList plan_twins(const Problem *problem, RemarkList *remarks) {
 
 bool confirm_choice(const Problem *problem, Choice *choice, int registers) {
     const Objective objective = problem->settings->objective;
-    const Prediction before = predict_original(plain_twin(problem), problem->device, choice->size);
+    const Prediction before = predict_original(problem->plain, problem->device, choice->size);
     const Prediction after = predict(choice->twin, problem->device, choice->size, registers);
     choice->gain = before.seconds / after.seconds;
     choice->occupancy = after.occupancy;
@@ -226,7 +218,7 @@ bool confirm_choice(const Problem *problem, Choice *choice, int registers) {
 }
 
 const char *describe_choice(const Problem *problem, const Choice *choice) {
-    const Prediction before = predict_original(plain_twin(problem), problem->device, choice->size);
+    const Prediction before = predict_original(problem->plain, problem->device, choice->size);
     const Prediction after = predict(choice->twin, problem->device, choice->size, 0);
     return arena_format(problem->arena,
                         "%s; for %.0f points and arguments of %.0f, %.1f us (%s) becomes %.1f us (%s)",

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_CANDIDATES = 600, MAX_LANES = 64, MAX_UNROLLED_WORK = 2048, COMPUTED = -1 };
+enum { MAX_CANDIDATES = 600, MAX_LANES = 64, MAX_UNROLLED_WORK = 1024, COMPUTED = -1 };
 
 typedef struct {
     Recipe recipe;
@@ -32,20 +32,27 @@ static const struct {
     {COARSEN_RUN, 1, 16}, {UNROLL_FACTOR, 1, 64}, {UNROLL_JAM, 1, 8}, {WARP_BLOCKS, 2, 8},
 };
 
-static bool nests_loops(const Stmt *stmt, void *context) {
-    (void)context;
-    return is_loop(stmt) && find_rolled_loop(stmt->body);
+Problem new_problem(Arena *arena, const Nest *nest, const Settings *settings, const CuhoneDevice *device) {
+    Recipe recipe = plain_recipe(nest);
+    recipe.values[VECTORIZE_BYTES] = WIDEST_ACCESS; // as far as types allow, which nvcc does too
+    return (Problem){arena, nest, settings, device, build_twin(arena, nest, NEW(arena, Settings), recipe, NULL)};
 }
 
-static bool applies_to(const Nest *nest, ParamId id) {
-    const bool has_loop = find_rolled_loop(nest->body);
+static bool nests_loops(const Stmt *stmt, void *context) {
+    (void)context;
+    return is_loop(stmt) && stmt->role != ROLE_LANES && find_rolled_loop(stmt->body);
+}
+
+static bool applies_to(const Problem *problem, ParamId id) {
+    const Nest *nest = problem->nest;
+    const bool has_loop = find_rolled_loop(problem->plain->body);
     switch (id) {
-    case REMAP_X: return !nest->is_cooperative;
+    case REMAP_X:
     case REMAP_Y: return !nest->is_cooperative;
     case WARP_BLOCKS: return nest->is_cooperative;
     case UNROLL_FACTOR:
     case PREFETCH_DISTANCE: return has_loop;
-    case UNROLL_JAM: return find_stmt(nest->body, nests_loops, NULL);
+    case UNROLL_JAM: return find_stmt(problem->plain->body, nests_loops, NULL);
     case STAGE_DEPTH: return has_loop && !nest->is_cooperative;
     default: return true;
     }
@@ -192,7 +199,7 @@ static void climb(Search *search, Recipe seed, Candidate *best) {
 
 static void climb_from_seeds(Search *search, Recipe seed, int axes, Candidate *best) {
     int *values = seed.values;
-    const bool has_loop = find_rolled_loop(search->problem->nest->body);
+    const bool has_loop = find_rolled_loop(search->problem->plain->body);
     search->is_free[REMAP_Y] &= axes > 1;
     search->is_free[COARSEN_Y] &= axes > 1;
     search->is_free[COARSEN_Z] &= axes > 2;
@@ -234,7 +241,7 @@ Twin *search_twin(const Problem *problem, Size size, bool assumes_alignment) {
     for (int i = 0; i < COUNT_OF(nests) && nests[i]; i++) {
         for (int id = 0; id < PARAM_COUNT; id++)
             search->is_free[id] =
-                !settings->is_set[id] && !settings->skipped[param_pass(id)] && applies_to(nests[i], id);
+                !settings->is_set[id] && !settings->skipped[param_pass(id)] && applies_to(problem, id);
         seed.splits_axes = i == 1;
         best.recipe = isfinite(best.score) || i ? best.recipe : constrained(search, seed);
         climb_from_seeds(search, seed, nests[i]->axes.count, &best);

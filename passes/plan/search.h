@@ -7,7 +7,10 @@ typedef struct {
     const Nest *nest;
     const Settings *settings;
     const CuhoneDevice *device;
+    const Twin *plain; // the original, in the terms of the cost model
 } Problem;
+
+Problem new_problem(Arena *arena, const Nest *nest, const Settings *settings, const CuhoneDevice *device);
 
 // The result may be refused, if every recipe was. The work is bounded by a count of candidates.
 Twin *search_twin(const Problem *problem, Size size, bool assumes_alignment);

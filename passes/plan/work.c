@@ -9,7 +9,7 @@
 #include <math.h>
 
 enum {
-    WIDE_ROW = (1 << 20) + 128, // an argument that keeps rows apart, whatever the size is
+    WIDE_ROW = (1 << 23) + 128, // an argument that keeps rows apart, whatever the size is
     L1_SHARE = 48 << 10,        // what one block can count on finding again
     NVCC_UNROLL = 4,
     UNKNOWN_TRIPS = 16,
@@ -27,7 +27,8 @@ typedef struct {
     const Var *root;
     const Stmt *loop;
     bool is_store;
-    double block_bytes, grid_bytes;
+    double requested, block_bytes, grid_bytes;
+    LIST(int64_t) addresses; // one for each access
 } Stream;
 
 typedef struct {
@@ -56,31 +57,36 @@ static double difference(Sample from, Sample to, const Expr *place) {
     return (double)sample_address(&to, place) - (double)sample_address(&from, place);
 }
 
+// Sweeps `*index`, a field of `moved`, over `count` steps. An index that is taken apart by / and % goes along
+// a row for a power of two of steps, and then from row to row. Returns whether the address moves at all.
+static bool sweep_index(Box *box, const Site *site, const Expr *place, Sample *moved, int64_t *index, int64_t step, double count) {
+    *index = step;
+    const double stride = difference(site->sample, *moved, place);
+    int64_t near = 1;
+    while ((double)near < count && near <= 1024 && difference(site->sample, *moved, place) == stride * (double)near) {
+        near *= 2;
+        *index = near * step;
+    }
+    const double along = near > 1024 ? count : fmin((double)near, count), across = difference(site->sample, *moved, place);
+    add_sweep(box, stride, along);
+    add_sweep(box, across, count / along);
+    return stride != 0 || across != 0;
+}
+
 // What one block touches, counting again what an outer loop comes back to after it has left the cache.
-static double block_footprint(const Counter *counter, const Site *site, const Expr *place, int bytes,
-                              Box *box) {
+static double block_footprint(const Counter *counter, const Site *site, const Expr *place, int bytes, Box *box) {
     for (int d = 0; d < 3; d++) {
-        const int threads = counter->twin->block[d];
-        Sample other = site->sample;
-        other.thread[d] = 1;
-        int near = 1; // threads that a division of their index keeps in one row
-        const double stride = difference(site->sample, other, place);
-        for (; near < threads && difference(site->sample, other, place) == stride * near;
-             other.thread[d] = near)
-            near *= 2;
-        add_sweep(box, stride, fmin(near, threads));
-        add_sweep(box, difference(site->sample, other, place), (double)threads / near);
+        Sample moved = site->sample;
+        sweep_index(box, site, place, &moved, &moved.thread[d], 1, counter->twin->block[d]);
     }
     double rounds = 1;
     for (int i = site->loops.count - 1; i >= 0; i--) {
         const Level *level = &site->loops.items[i];
-        Sample next = site->sample;
-        next.stepped = level->stmt->var;
-        next.step = level->stmt->step ? sample_value(&site->sample, level->stmt->step) : 0;
-        const double stride = difference(site->sample, next, place);
-        if (stride == 0 && level->stmt->role != ROLE_LANES && box_bytes(box, bytes) > L1_SHARE)
+        Sample moved = site->sample;
+        moved.stepped = level->stmt->var;
+        const int64_t step = level->stmt->step ? sample_value(&site->sample, level->stmt->step) : 0;
+        if (!sweep_index(box, site, place, &moved, &moved.step, step, level->trips) && level->stmt->role != ROLE_LANES && box_bytes(box, bytes) > L1_SHARE)
             rounds *= level->trips;
-        add_sweep(box, stride, level->trips);
     }
     return rounds * box_bytes(box, bytes);
 }
@@ -89,8 +95,24 @@ static Stream *stream_of(Counter *counter, const Site *site, const Expr *place, 
     FOR_EACH (stream, counter->streams)
         if (stream->root == place->var && stream->loop == site->rolled && stream->is_store == is_store)
             return stream;
-    APPEND(counter->twin->arena, counter->streams, (Stream){place->var, site->rolled, is_store, 0, 0});
+    APPEND(counter->twin->arena, counter->streams, (Stream){place->var, site->rolled, is_store, 0, 0, 0, {0}});
     return &counter->streams.items[counter->streams.count - 1];
+}
+
+// The stream's accesses so far that lie close to this one, as if they were evenly spaced.
+static void sweep_neighbours(Arena *arena, Stream *stream, int64_t address, Box *box) {
+    enum { CLOSE = 1 << 16 };
+    double least = 0, most = 0, count = 1;
+    FOR_EACH (other, stream->addresses) {
+        const double distance = (double)*other - (double)address;
+        if (distance == 0 || fabs(distance) > CLOSE)
+            continue;
+        least = fmin(least, distance);
+        most = fmax(most, distance);
+        count++;
+    }
+    add_sweep(box, (most - least) / fmax(count - 1, 1), count);
+    APPEND(arena, stream->addresses, address);
 }
 
 static void count_global(Counter *counter, const Site *site, const Expr *place, int bytes, AccessKind kind,
@@ -101,15 +123,17 @@ static void count_global(Counter *counter, const Site *site, const Expr *place, 
     counter->work.memory_cycles += requests * fmax(request.lines, bytes / 8.0);
 
     Box box = {0};
-    double fetched = fmin(requested, block_footprint(counter, site, place, bytes, &box));
+    Stream *stream = stream_of(counter, site, place, kind != ACCESS_LOAD);
+    sweep_neighbours(counter->twin->arena, stream, sample_address(&site->sample, place), &box);
+    stream->requested += requested;
+    double fetched = fmin(stream->requested, block_footprint(counter, site, place, bytes, &box));
     for (int d = 0; d < 3; d++) {
         Sample next = site->sample;
         next.block[d]++;
         add_sweep(&box, difference(site->sample, next, place), counter->grid[d]);
     }
-    Stream *stream = stream_of(counter, site, place, kind != ACCESS_LOAD);
     stream->grid_bytes =
-        fmax(stream->grid_bytes, fmin(box_bytes(&box, bytes), requested * counter->work.blocks));
+        fmax(stream->grid_bytes, fmin(box_bytes(&box, bytes), stream->requested * counter->work.blocks));
     if (kind != ACCESS_LOAD) { // stores go straight through to L2, at half its speed
         stream->block_bytes += 2 * requested;
         if (kind == ACCESS_CALL && request.sectors == 1 && request.has_conflicts)
@@ -122,13 +146,14 @@ static void count_global(Counter *counter, const Site *site, const Expr *place, 
     stream->block_bytes = fmax(stream->block_bytes, fetched);
     const bool is_streamed = 4 * stream->grid_bytes > fetched * counter->work.blocks &&
                              stream->grid_bytes > counter->device->l2_bytes / 2;
-    const double misses = fmin(1, fetched / requested * issued * site->overlap);
+    const double misses = fmin(1, fetched / stream->requested * issued * site->overlap);
     const double latency = L1_LATENCY + misses * (is_streamed ? DRAM_LATENCY : L2_LATENCY);
     *site->pending = fmax(*site->pending, latency * (1 + reads_memory(place->operands[0])) / site->overlap);
 }
 
 static void count_access(Counter *counter, const Site *site, const Expr *place, int bytes, AccessKind kind) {
-    const double issued = lane_copies(&site->lanes, place);
+    LaneScope lanes = site->lanes;
+    const double issued = kind == ACCESS_CALL ? leave_lanes(&lanes) : lane_copies(&lanes, place);
     if (site->repeats == 0)
         return;
     const bool is_global = place->var->storage == STORAGE_PARAM || place->var->storage == STORAGE_GLOBAL;

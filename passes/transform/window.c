@@ -29,7 +29,7 @@ static bool lengthen_rows(Arena *arena, Window *window, Lane lane, Poly stride) 
                          (window->length * size >= WIDEST_ACCESS || bytes >= WIDEST_ACCESS);
     const int64_t length = window->length + step * (lane.count - 1);
     if (!poly_is_constant(stride) || bytes <= 0 || bytes % size ||
-        (bytes > MAX_GAP && step > window->length) || is_full || length > MAX_WINDOW_CELLS)
+        (bytes >= MAX_GAP && step > window->length) || is_full || length > MAX_WINDOW_CELLS)
         return false;
     for (int cell = window->length - 1; cell >= 0; cell--)
         for (int i = 1; window->is_used[cell] && i < lane.count; i++)
