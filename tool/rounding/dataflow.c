@@ -168,6 +168,29 @@ bool same_magnitude(const Value *left, const Value *right) {
     return false;
 }
 
+static bool are_recomputed(const Value *left, const Value *right, int depth) {
+    if (same_value(left, right))
+        return true;
+    const int count = left->terms.count;
+    if (left->kind != right->kind || count != right->terms.count || left->kind == VALUE_CONSTANT)
+        return false;
+    if (left->kind == VALUE_INPUT)
+        return left->origin.number == right->origin.number;
+    if (depth == 0)
+        return true;
+    bool straight = true, crossed = count == 2;
+    for (int i = 0; i < count && straight; i++)
+        straight = are_recomputed(left->terms.items[i].value, right->terms.items[i].value, depth - 1);
+    for (int i = 0; i < count && !straight && crossed; i++)
+        crossed = are_recomputed(left->terms.items[i].value, right->terms.items[!i].value, depth - 1);
+    return straight || crossed;
+}
+
+bool may_be_recomputed(const Value *left, const Value *right) {
+    enum { DEPTH = 6 };
+    return are_recomputed(left, right, DEPTH);
+}
+
 static bool is_product_of(Term term, Term first, Term second) {
     const Value *product = term.value;
     return !term.is_negated && product->kind == VALUE_PRODUCT && product->terms.count == 2 &&

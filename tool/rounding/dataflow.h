@@ -56,6 +56,8 @@ TermList alternatives(const Term *term);
 bool same_value(const Value *left, const Value *right);
 // Likewise, and products of the same factors too: nvcc makes a second product of -(x * 3), with -3.
 bool same_magnitude(const Value *left, const Value *right);
+// Whether the two may be one computation made twice: the same operations on the same inputs, signs aside.
+bool may_be_recomputed(const Value *left, const Value *right);
 // "f32", "f16x2" and so on; NULL if the instruction does no floating-point arithmetic.
 const char *float_format(const Instruction *instruction);
 // Whether the instruction states its rounding, which forbids ptxas to fuse it.

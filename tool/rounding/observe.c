@@ -25,17 +25,49 @@ int unchanged_operand(const Observation *observation) {
 }
 
 static ObservationList read_notes(Arena *arena, const Numbering *numbering, const Dataflow *probe) {
-    ObservationList observations = {0};
+    ObservationList notes = {0};
     FOR_EACH (note, probe->notes) {
         const int site = (int)strtol(note->instruction->opcode + strlen(PTX_NOTE), NULL, 10);
-        if (!site_numbered(numbering, site) || note->terms.count != 3)
-            continue;
         const Term *terms = note->terms.items;
-        if (!terms[0].value->instruction || terms[0].value->instruction->is_live)
-            APPEND(arena, observations,
-                   (Observation){site, terms[0], {terms[1], terms[2]}, FUSES_NEITHER, false});
+        if (site_numbered(numbering, site) && note->terms.count == 3)
+            APPEND(arena, notes, (Observation){site, terms[0], {terms[1], terms[2]}, FUSES_NEITHER, false});
     }
-    return observations;
+    return notes;
+}
+
+static bool is_live(const Value *value) {
+    return !value->instruction || value->instruction->is_live;
+}
+
+static Observation recomputed_as(Observation note, const Value *copy) {
+    const Term *terms = copy->terms.items;
+    const bool is_crossed = !may_be_recomputed(note.operands[0].value, terms[0].value);
+    note.result.value = copy;
+    for (int side = 0; side < 2; side++)
+        if (may_be_recomputed(note.operands[side].value, terms[side ^ is_crossed].value))
+            note.operands[side].value = terms[side ^ is_crossed].value;
+    return note;
+}
+
+// To save a register nvcc may compute a value again where it is used. That copy has no note of its own.
+static ObservationList live_copies(Arena *arena, ObservationList notes, const Dataflow *probe) {
+    ObservationList copies = {0};
+    bool *is_noted = NEW_ARRAY(arena, bool, probe->values.count);
+    FOR_EACH (note, notes) {
+        is_noted[note->result.value->id] |= unchanged_operand(note) < 0;
+        if (is_live(note->result.value))
+            APPEND(arena, copies, *note);
+    }
+    FOR_EACH (each, probe->values) {
+        const Value *value = *each;
+        if ((value->kind != VALUE_SUM && value->kind != VALUE_PRODUCT) || is_noted[value->id] ||
+            !is_live(value))
+            continue;
+        FOR_EACH (note, notes)
+            if (unchanged_operand(note) < 0 && may_be_recomputed(note->result.value, value))
+                APPEND(arena, copies, recomputed_as(*note, value));
+    }
+    return copies;
 }
 
 static bool calls(const Entry *entry, const char *function) {
@@ -152,7 +184,8 @@ static void observe_scalings(Arena *arena, const Observer *observer) {
 
 Objection observe(Arena *arena, const Numbering *numbering, const Dataflow *original, const Dataflow *probe,
                   ObservationList *observations) {
-    Observer observer = {numbering, original, probe, .observations = read_notes(arena, numbering, probe)};
+    Observer observer = {numbering, original, probe,
+                         .observations = live_copies(arena, read_notes(arena, numbering, probe), probe)};
     if (calls_user_function(&observer))
         return (Objection){.rule = RULE_SAME_DATAFLOW,
                            .message = "nvcc does not inline a function that the kernel calls; "

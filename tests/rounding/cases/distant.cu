@@ -79,7 +79,21 @@ __global__ void branches(float *out, const float *a, const float *b, float s, fl
         out[i] = b[i] * t + s;
 }
 
+// In the probe, nvcc computes `first` a second time after the loop, away from its note.
+// CHECK-LABEL: recomputed_honed
+// CHECK: first = __fmaf_rn(t, x[3], -1.0f);
+__global__ void recomputed(float *__restrict__ out, const float *__restrict__ x, float s, float t, int n) {
+    float sum = out[2], first = -1.0f + t * x[3];
+    for (int k = 0; k < n; k++) {
+        float w = s + 3.0f;
+        sum -= t * s + w;
+        sum += w * x[k + 1];
+    }
+    out[3] = -first * (x[3] + s) + fabsf(s) * sum;
+}
+
 void launch(float s, int n) {
+    recomputed<<<1, 32>>>(nullptr, nullptr, s, s, n);
     overwritten<<<1, 32>>>(nullptr, nullptr, s);
     butterfly<<<1, 32>>>(nullptr, s);
     stored<<<1, 32>>>(nullptr, nullptr, nullptr, s);
