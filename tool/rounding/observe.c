@@ -176,10 +176,13 @@ static void observe_scalings(Arena *arena, const Observer *observer) {
     if (!has_scaling)
         return;
     const MatchList products = match_values(arena, observer->original, observer->probe, VALUE_PRODUCT);
-    FOR_EACH (match, products)
-        FOR_EACH (observation, observer->observations)
-            observation->is_scaling |=
-                observation->result.value == match->probe && is_scaling(match->original);
+    FOR_EACH (match, products) {
+        if (!is_scaling(match->original))
+            continue;
+        FOR_EACH (factor, match->probe->terms)
+            FOR_EACH (observation, observer->observations)
+                observation->is_scaled |= observation->result.value == factor->value;
+    }
 }
 
 Objection observe(Arena *arena, const Numbering *numbering, const Dataflow *original, const Dataflow *probe,

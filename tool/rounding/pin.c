@@ -135,11 +135,11 @@ static const Expr *restore_operation(Arena *arena, const Expr *expr, void *conte
     const Site *site = site_of(pinner->numbering, expr);
     if (!site)
         return expr;
-    // Pinning a scaling would give it a rounding of its own, which the original does not have.
-    bool is_scaling = false;
+    // A product that ptxas merges with its scaling has no rounding of its own, and pinning would add one.
+    bool is_scaled = false;
     FOR_EACH (observation, pinner->observations)
-        is_scaling |= observation->site == expr->integer && observation->is_scaling;
-    return binary(arena, site->op == OP_MUL && !is_scaling ? OP_MUL_RN : site->op, expr->operands[0],
+        is_scaled |= observation->site == expr->integer && observation->is_scaled;
+    return binary(arena, site->op == OP_MUL && !is_scaled ? OP_MUL_RN : site->op, expr->operands[0],
                   expr->operands[1]);
 }
 

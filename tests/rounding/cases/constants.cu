@@ -43,9 +43,9 @@ __global__ void narrowed(float *out, const float *x, float s) {
     out[i] = x[i] * s + 1.0;
 }
 
-// ptxas makes one instruction of the two products, which a pinned scaling would prevent.
+// ptxas makes one instruction of the two products, which pinning the first would prevent.
 // CHECK-LABEL: scaled_honed
-// CHECK: __fmul_rn(x[i], __fmaf_rn(x[i], s, s)) * 0.5f
+// CHECK: __fmul_rn(x[i] * __fmaf_rn(x[i], s, s), 0.5f)
 __global__ void scaled(float *out, const float *x, float s) {
     int i = threadIdx.x;
     out[i] = x[i] * (x[i] * s + s) * 0.5f;
