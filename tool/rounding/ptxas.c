@@ -10,12 +10,15 @@
 
 enum { MAX_QUESTIONS = 96 };
 
+typedef enum { UNASKED, ANSWER_NO, ANSWER_YES } Answer;
+
 typedef struct {
     Arena *arena;
     const Toolchain *toolchain;
     Target target;
     const Dataflow *dataflow;
     uint64_t plain_code; // the hash of the machine code with nothing changed
+    Answer *answers;     // whether each value is fused
     int questions;
     bool failed;
 } Inquiry;
@@ -106,7 +109,10 @@ static bool is_any_fused(Inquiry *inquiry, ValueList values) {
 
 static bool is_fused(Inquiry *inquiry, const Value *value) {
     Value *asked = inquiry->dataflow->values.items[value->id];
-    return is_any_fused(inquiry, (ValueList){&asked, 1});
+    Answer *answer = &inquiry->answers[value->id];
+    if (*answer == UNASKED)
+        *answer = is_any_fused(inquiry, (ValueList){&asked, 1}) ? ANSWER_YES : ANSWER_NO;
+    return *answer == ANSWER_YES;
 }
 
 static bool may_be_fused(const Term *term) {
@@ -159,6 +165,14 @@ static int surely_fused_side(const Dataflow *dataflow, const Value *sum) {
     return is_surely_fused(dataflow, sum, 1) && !may_be_fused(&terms[0]) ? 1 : NOT_FUSED;
 }
 
+// Whether ptxas confirms that it fuses none of the products that the term can stand for.
+static bool is_never_fused(Inquiry *inquiry, const Term *term) {
+    FOR_EACH (each, alternatives(term))
+        if (may_be_fused(each) && (!is_open_product(each->value) || is_fused(inquiry, each->value)))
+            return false;
+    return true;
+}
+
 // Which term of a sum that is known to be fused; NOT_FUSED if that cannot be told.
 static int ask_fused_side(Inquiry *inquiry, const Value *sum) {
     const Term *terms = sum->terms.items;
@@ -172,11 +186,10 @@ static int ask_fused_side(Inquiry *inquiry, const Value *sum) {
     // A product that is fused nowhere leaves the other; one that is fused and has no other use is it.
     for (int side = 0; side < 2; side++) {
         const Value *product = terms[side].value;
-        if (!is_open_product(product) || is_scaling(product))
-            continue;
-        if (!is_fused(inquiry, product))
+        if (is_never_fused(inquiry, &terms[side]))
             return !side;
-        if (product->instruction->uses == 1 && !has_duplicate(inquiry->dataflow, product))
+        if (is_open_product(product) && !is_scaling(product) && product->instruction->uses == 1 &&
+            !has_duplicate(inquiry->dataflow, product))
             return side;
     }
     return NOT_FUSED;
@@ -209,7 +222,11 @@ bool settle_fusions(Arena *arena, const Toolchain *toolchain, Target target, con
         if (sum->fused == NOT_FUSED)
             APPEND(arena, doubtful, sum);
     }
-    Inquiry inquiry = {.arena = arena, .toolchain = toolchain, .target = target, .dataflow = dataflow};
+    Inquiry inquiry = {.arena = arena,
+                       .toolchain = toolchain,
+                       .target = target,
+                       .dataflow = dataflow,
+                       .answers = NEW_ARRAY(arena, Answer, dataflow->values.count)};
     settle_group(&inquiry, doubtful);
     return !inquiry.failed;
 }

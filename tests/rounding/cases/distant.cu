@@ -92,7 +92,19 @@ __global__ void recomputed(float *__restrict__ out, const float *__restrict__ x,
     out[3] = -first * (x[3] + s) + fabsf(s) * sum;
 }
 
+// The first trip subtracts one product from another, and only ptxas knows which it fuses.
+// CHECK-LABEL: substitution_honed
+// CHECK: rest = __fmul_rn(s, x[0]);
+// CHECK: rest = __fmaf_rn(-x[k], out[k], rest);
+__global__ void substitution(float *out, const float *x, float s, int n) {
+    float rest = s * x[0];
+    for (int k = 0; k < n; k++)
+        rest -= x[k] * out[k];
+    out[n] = rest;
+}
+
 void launch(float s, int n) {
+    substitution<<<1, 32>>>(nullptr, nullptr, s, n);
     recomputed<<<1, 32>>>(nullptr, nullptr, s, s, n);
     overwritten<<<1, 32>>>(nullptr, nullptr, s);
     butterfly<<<1, 32>>>(nullptr, s);
