@@ -40,6 +40,9 @@ DeviceCompile compile_to_ptx(Arena *arena, const Toolchain *toolchain, Target ta
     ADD_WORDS(arena, &command, toolchain->nvcc, "-ptx", "-w", "-arch", target.name, input, "-o", output);
     add_word_list(arena, &command, toolchain->device_flags);
     add_word_list(arena, &command, extra_flags);
+    // nvcc has ptxas check the syntax, which fails as without_quotes_in_paths() says. This skips the check.
+    if (source && strchr(absolute_path(arena, source), '"'))
+        ADD_WORDS(arena, &command, "-Xptxas", "--version");
     const Finished finished = run_captured(arena, command);
     const char *ptx = finished.status == 0 ? read_file(arena, output, NULL) : NULL;
     remove_tree(folder);
