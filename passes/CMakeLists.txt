@@ -3,12 +3,13 @@ add_library(cuhone_support STATIC support/arena.c support/list.c support/remark.
 add_library(cuhone_passes STATIC
   ir/arithmetic.c ir/expr.c ir/rewrite.c ir/search.c ir/stmt.c ir/type.c ir/verify.c
   analysis/access.c analysis/dependence.c analysis/need.c analysis/poly.c analysis/range.c
-  normal/axes.c normal/domain.c normal/exact.c normal/hazards.c normal/loops.c normal/nest.c normal/overlap.c
+  normal/axes.c normal/domain.c normal/exact.c normal/folding.c normal/hazards.c normal/loops.c normal/nest.c normal/overlap.c
   normal/simplify.c normal/trees.c normal/variables.c
   # The passes, and what they share
-  transform/coarsen.c transform/prefetch.c transform/promote.c transform/remap.c transform/reorder.c
-  transform/stage.c transform/unroll.c transform/vectorize.c transform/warp.c
-  transform/alignment.c transform/distribute.c transform/edge.c transform/twin.c transform/window.c
+  transform/coarsen.c transform/combine.c transform/divide.c transform/prefetch.c transform/promote.c
+  transform/remap.c transform/reorder.c transform/split.c transform/stage.c transform/unroll.c transform/vectorize.c transform/warp.c
+  transform/alignment.c transform/distribute.c transform/edge.c transform/interior.c transform/tile.c
+  transform/twin.c transform/window.c
   plan/cost.c plan/footprint.c plan/operations.c plan/pipeline.c plan/plan.c plan/sample.c plan/search.c
   plan/settings.c plan/work.c)
 target_link_libraries(cuhone_passes PUBLIC cuhone_support cuhone_runtime m)

@@ -7,6 +7,7 @@
 #include "tool/trial.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void dump(Arena *arena, const Settings *settings, const char *stage, const Kernel *kernel,
                  Block body) {
@@ -30,17 +31,29 @@ static void dump_plan(const Problem *problem, ChoiceList choices) {
     }
 }
 
+static bool asks_for_approximations(const Toolchain *toolchain) {
+    static const char *const options[] = {"use_fast_math", "prec-div", "prec-sqrt", "ftz"};
+    FOR_EACH (flag, toolchain->device_flags)
+        for (int i = 0; i < COUNT_OF(options); i++)
+            if (**flag == '-' && strstr(*flag, options[i]))
+                return true;
+    return false;
+}
+
 static void plan_instance(Arena *arena, const Request *request, Instance *instance,
                           ContenderList *contenders) {
     const Settings *settings = request->settings;
     const Toolchain *toolchain = request->toolchain;
-    const Nest *nest = normalise(arena, instance->kernel, instance->launches, &instance->remarks);
+    Kernel *kernel = NEW(arena, Kernel);
+    *kernel = *instance->kernel;
+    kernel->approximates = asks_for_approximations(toolchain);
+    const Nest *nest = normalise(arena, kernel, instance->launches, &instance->remarks);
     if (!nest)
         return;
     dump(arena, settings, "normal", instance->kernel, nest_as_loops(arena, nest));
-    const Problem problem = new_problem(
-        arena, nest, settings,
-        cuhone_device_for(toolchain->targets.items[toolchain->targets.count - 1].number));
+    const Problem problem =
+        new_problem(arena, nest, settings,
+                    cuhone_device_for(toolchain->targets.items[toolchain->targets.count - 1].number));
     const ChoiceList choices = plan_twins(&problem, &instance->remarks);
     if (settings->dumps.count)
         dump_plan(&problem, choices);

@@ -21,6 +21,10 @@ bool reads_memory(const Expr *expr) {
     return find_in_expr(expr, is_memory_node, NULL);
 }
 
+bool has_loaded_address(const Expr *place) {
+    return reads_memory(place->operands[0]) || (place->count > 1 && reads_memory(place->operands[1]));
+}
+
 static void walk_expr(Walk walk, const Expr *expr, AccessKind kind) {
     if (!expr)
         return;

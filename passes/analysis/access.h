@@ -24,6 +24,7 @@ AccessList accesses_of(Arena *arena, AccessList accesses, const Var *root);
 
 bool is_memory(const Expr *expr);
 bool reads_memory(const Expr *expr);
+bool has_loaded_address(const Expr *place);
 // Whether it happens on every trip of the loops of its path.
 bool is_unconditional(const Access *access);
 // Whether two accesses to one root share no byte when the same variables have the same values.

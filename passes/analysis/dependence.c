@@ -4,13 +4,17 @@
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 
+// Nothing is assumed that only negative arguments could make true.
 static bool assume_at_least(Arena *arena, Poly value, int64_t least, Needs *needs) {
     if (poly_is_constant(value))
         return poly_constant_term(value) >= least;
-    if (!is_host_poly(value))
+    const Expr *expr = poly_expr(arena, value, &type_llong);
+    bool can_grow = poly_constant_term(value) > 64 * least;
+    FOR_EACH (term, value)
+        can_grow |= term->degree && term->coefficient > 0;
+    if (!is_host_poly(value) || !can_grow)
         return false;
-    add_need(arena, needs,
-             (Need){.kind = NEED_AT_LEAST, .value = poly_expr(arena, value, &type_llong), .number = least});
+    add_need(arena, needs, (Need){.kind = NEED_AT_LEAST, .value = expr, .number = least});
     return true;
 }
 
@@ -137,4 +141,15 @@ VarList influenced_by(Arena *arena, Block block, VarList sources) {
         spread_influence(arena, block, &sources);
     }
     return sources;
+}
+
+static bool is_divergent_barrier(const Stmt *stmt, void *varying) {
+    const VarList vars = *(const VarList *)varying;
+    const bool diverges = is_loop(stmt) ? steers_loop(stmt, vars) : expr_mentions_any(stmt->value, vars);
+    return diverges && (find_kind(stmt->body, STMT_BARRIER) || find_kind(stmt->otherwise, STMT_BARRIER));
+}
+
+const Stmt *find_divergent_barrier(Arena *arena, Block block, VarList sources) {
+    VarList varying = influenced_by(arena, block, sources);
+    return find_stmt(block, is_divergent_barrier, &varying);
 }

@@ -17,3 +17,6 @@ VarList influenced_by(Arena *arena, Block block, VarList sources);
 
 // Whether the variables decide how often a loop runs, by its header or by a jump.
 bool steers_loop(const Stmt *loop, VarList vars);
+
+// A branch or loop with a barrier in it, which values of `sources` may take differently; or NULL.
+const Stmt *find_divergent_barrier(Arena *arena, Block block, VarList sources);

@@ -21,6 +21,7 @@ typedef struct {
     Storage storage;
     int align;        // of an array, where it is more than its element's
     int multiple;     // an integer's value is always a multiple of this, if it is not 0
+    bool is_ordered;  // a lane that stands for trips of a loop which may meet in memory
     bool is_restrict; // the user declared the pointer __restrict__
 
     // STORAGE_PARAM: the host expression, of exactly this type, in terms of the launcher's parameters:

@@ -23,6 +23,7 @@ typedef struct {
     Location at;
     VarList params;    // in the user's order; a struct gives one for each member in use
     int launch_bounds; // the most threads that the user's __launch_bounds__ allows, or 0
+    bool approximates; // division and square root are compiled to approximations
     Block body;
 } Kernel;
 

@@ -31,9 +31,10 @@ typedef enum {
     ROLE_CHUNKS,   // STMT_FOR that `unroll` strip-mined: each trip runs lanes of the original's trips
     ROLE_LEFTOVER, // STMT_FOR over the trips that fill no chunk
     ROLE_RING,     // STMT_FOR whose loads are for its next trip
+    ROLE_TILES,    // STMT_FOR in which a block strides over the tiles of a larger grid
     ROLE_SERIAL,   // STMT_IF whose body `distribute` runs for one lane after another
     ROLE_WINDOW,   // STMT_DECLARE of registers that the next statement fills from memory
-    ROLE_INTERIOR, // STMT_IF whose body is for whole tiles, and whose other branch is for edges
+    ROLE_INTERIOR, // STMT_IF whose body is the common case, and whose other branch is for edges
     ROLE_ASYNC,    // STMT_COPY from global to shared memory that completes at a later wait
 } Role;
 

@@ -1,7 +1,7 @@
 // What makes a kernel depend on more than the work of its points. A kernel is left alone unless:
 //   (1) it uses no warp operation or fence, whose meaning depends on which threads run together;
 //   (2) it does not use the result of an atomic, which is how locks and spin-waits are built;
-//   (3) with shared memory or barriers, its launches agree on a constant block shape;
+//   (3) with shared memory or barriers, a launch has a constant block shape;
 //   (4) it computes no library function or floating-point division of values that only specialising
 //       or unrolling would make constant, since nvcc folds those differently from the hardware;
 //   (5) its work depends on the thread's index;
@@ -27,53 +27,6 @@ static bool uses_atomic_result(const Stmt *stmt, void *context) {
     return stmt->kind == STMT_DECLARE && stmt->value && stmt->value->effect == EFFECT_ATOMIC;
 }
 
-// Whether an expression has a value of its own, whatever its operands are.
-static bool is_never_constant(const Expr *expr, void *varying) {
-    return is_memory(expr) || expr->op == OP_THREAD_IDX || expr->op == OP_BLOCK_IDX ||
-           expr->op == OP_GRID_DIM ||
-           (expr->var &&
-            (expr->var->storage == STORAGE_PARAM || vars_contain(*(const VarList *)varying, expr->var)));
-}
-
-typedef struct {
-    Arena *arena;
-    VarList varying; // locals that no pass can make constant
-    VarList sized;   // locals that depend on the block's size
-} Constancy;
-
-static bool is_sized(const Expr *expr, const Constancy *constancy) {
-    return expr_has_op(expr, OP_BLOCK_DIM) || expr_mentions_any(expr, constancy->sized);
-}
-
-static bool note_constancy(const Stmt *stmt, void *context) {
-    Constancy *constancy = context;
-    const Var *var = stmt->target ? stmt->target->var : stmt->var;
-    if (var && find_in_expr(stmt->value, is_never_constant, &constancy->varying))
-        add_var(constancy->arena, &constancy->varying, var);
-    if (var && is_sized(stmt->value, constancy))
-        add_var(constancy->arena, &constancy->sized, var);
-    return false;
-}
-
-static bool would_be_folded(const Expr *expr, void *context) {
-    Constancy *constancy = context;
-    return (expr->op == OP_CALL || expr->op == OP_DIV) && expr->type->kind == TYPE_FLOAT &&
-           is_sized(expr, constancy) && !find_in_expr(expr, is_never_constant, &constancy->varying);
-}
-
-static bool folds_block_size(const Stmt *stmt, void *constancy) {
-    return find_in_header(stmt, would_be_folded, constancy);
-}
-
-static const Stmt *find_fragile_folding(Arena *arena, Block body) {
-    Constancy constancy = {.arena = arena};
-    for (int known = -1; known != constancy.varying.count + constancy.sized.count;) {
-        known = constancy.varying.count + constancy.sized.count;
-        find_stmt(body, note_constancy, &constancy);
-    }
-    return find_stmt(body, folds_block_size, &constancy);
-}
-
 bool is_free_of_identity(Arena *arena, const Nest *nest, RemarkList *remarks) {
     const Stmt *stmt = find_stmt(nest->body, is_collective, NULL);
     if (stmt)
@@ -89,17 +42,17 @@ bool is_free_of_identity(Arena *arena, const Nest *nest, RemarkList *remarks) {
                 arena,
                 "the result of `%s` is used, so threads may wait for each other or depend on their order",
                 stmt->value->callee));
+    stmt = find_fragile_folding(arena, nest);
+    if (stmt)
+        return refuse(arena, remarks, 4, stmt->at,
+                      "nvcc may work out this function at compile time in only one of original and twin, and "
+                      "round it differently from the GPU; pass its argument as a parameter");
     if (!nest->is_cooperative)
         return true;
     if (!nest->hints.block[0] || !nest->hints.block[1] || !nest->hints.block[2])
         return refuse(arena, remarks, 3, nest->kernel->at,
-                      "the kernel's threads cooperate, and the shape of its blocks is not one constant; "
+                      "the kernel's threads cooperate, and no launch has a constant block shape; "
                       "launch it with a constant block size");
-    stmt = find_fragile_folding(arena, nest->body);
-    if (stmt)
-        return refuse(arena, remarks, 4, stmt->at,
-                      "nvcc would fold this function of the block's size, and may round it differently from "
-                      "the GPU; pass the value as an argument");
     return true;
 }
 
@@ -145,7 +98,8 @@ static bool has_hidden_stride(Arena *arena, const Nest *nest, const Access *stor
 static bool check_axis(Arena *arena, const Nest *nest, AccessList accesses, const Axis *axis,
                        RemarkList *remarks) {
     const bool is_used = block_mentions(nest->body, axis->var);
-    if (!is_used && hinted_extent(arena, nest, axis->extent) <= 1)
+    if (!is_used && (axis->end != axis->extent || !is_int(axis->begin, 0) ||
+                     hinted_extent(arena, nest, axis->extent) <= 1))
         return true;
     FOR_EACH (store, accesses) {
         const Access *load = store->root->storage == STORAGE_SHARED
@@ -189,7 +143,9 @@ bool settle_races(Arena *arena, Nest *nest, RemarkList *remarks) {
             return false;
         if (block_mentions(nest->body, axis->var) || axis->end != axis->extent || !is_int(axis->begin, 0))
             APPEND(arena, used, *axis);
-        else if (!is_idempotent(arena, accesses, nest->body))
+        else if (hinted_extent(arena, nest, axis->extent) > 1 && is_idempotent(arena, accesses, nest->body))
+            nest->repeats_points = true;
+        else
             add_need(arena, &nest->needs, (Need){.kind = NEED_SHAPE, .value = axis->extent, .number = 1});
     }
     nest->axes = used;

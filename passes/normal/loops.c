@@ -111,6 +111,10 @@ static const Expr *limit_of(const Context *context, const Shape *shape, const Ex
     return is_strict ? limit : shifted(context->exactness.arena, limit, rises ? 1 : -1);
 }
 
+static bool may_fault(const Expr *expr) {
+    return expr_has_op(expr, OP_ELEMENT) || expr_has_op(expr, OP_DIV) || expr_has_op(expr, OP_REM);
+}
+
 static bool assume(const Context *context, NeedKind kind, const Expr *value, int64_t number) {
     const Exactness *exactness = &context->exactness;
     const Expr *enclosed = enclosure(exactness->arena, exactness->ranges, value);
@@ -140,7 +144,9 @@ static bool find_progression(const Context *context, const Shape *shape, const I
     bool may_wrap = !type->is_signed || induction->step->type != type;
     const ExprList tests = conjuncts(arena, shape->loop->value);
     FOR_EACH (test, tests) {
-        const Expr *limit = limit_of(context, shape, *test, induction->var, p.rises);
+        // A later test is not evaluated unless the earlier ones hold.
+        const bool can_be_early = test == tests.items || !may_fault(*test);
+        const Expr *limit = can_be_early ? limit_of(context, shape, *test, induction->var, p.rises) : NULL;
         if (limit)
             p.limit = p.limit ? arithmetic(arena, p.rises ? OP_MIN : OP_MAX, p.limit, limit) : limit;
         else
@@ -152,8 +158,15 @@ static bool find_progression(const Context *context, const Shape *shape, const I
         return false;
     // Unless overflow is undefined, show that the counter stays an int that is not negative.
     const Expr *beyond = shifted(arena, plus(arena, p.limit, p.step), p.rises ? -1 : 1);
-    return !may_wrap || (assume(context, NEED_AT_LEAST, p.rises ? p.begin : beyond, 0) &&
-                         assume(context, NEED_FITS, p.begin, 4) && assume(context, NEED_FITS, beyond, 4));
+    if (may_wrap)
+        return assume(context, NEED_AT_LEAST, p.begin, 0) &&
+               (p.rises || assume(context, NEED_AT_LEAST, beyond, 0)) &&
+               assume(context, NEED_FITS, p.begin, 4) && assume(context, NEED_FITS, beyond, 4);
+    // A loop that leaves early may have a limit that it could never reach, such as `k <= INT_MAX`.
+    const bool may_leave = !is_int(p.others, 1) || block_jumps_out(shape->body);
+    const Expr *end = p.rises ? p.limit : minus(arena, p.begin, p.limit);
+    return !may_leave || end->op == OP_VAR || end->op == OP_ELEMENT ||
+           assume(context, NEED_FITS, end, type->size);
 }
 
 // A bound of the new loop: an int where the launcher can show that it is one, and read from memory once.

@@ -1,6 +1,8 @@
 #include "passes/ir/walk.h"
 #include "passes/normal/steps.h"
 
+#include <string.h>
+
 static bool is_shared(const Expr *expr, void *context) {
     (void)context;
     return expr->var && expr->var->storage == STORAGE_SHARED;
@@ -27,6 +29,20 @@ static Launch common_hints(Arena *arena, LaunchList launches) {
                 APPEND(arena, common.arguments, *known);
     }
     return common;
+}
+
+// A twin that keeps its blocks is made for one shape of them.
+static void take_commonest_block(Launch *hints, LaunchList launches) {
+    int most = 0;
+    FOR_EACH (launch, launches) {
+        int count = 0;
+        FOR_EACH (other, launches)
+            count += !memcmp(launch->block, other->block, sizeof launch->block);
+        if (count > most && launch->block[0] && launch->block[1] && launch->block[2]) {
+            most = count;
+            memcpy(hints->block, launch->block, sizeof hints->block);
+        }
+    }
 }
 
 static const Var *launch_extent(Arena *arena, const char *shape, int dimension) {
@@ -67,6 +83,8 @@ const Nest *normalise(Arena *arena, const Kernel *kernel, LaunchList launches, R
     nest->hints = common_hints(arena, launches);
     nest->body = remove_dead_code(arena, kernel->body);
     nest->is_cooperative = find_kind(nest->body, STMT_BARRIER) || find_in_block(nest->body, is_shared, NULL);
+    if (nest->is_cooperative)
+        take_commonest_block(&nest->hints, launches);
     if (!is_free_of_identity(arena, nest, remarks))
         return NULL;
     for (int d = 0; d < 3; d++) {

@@ -22,6 +22,7 @@ typedef struct {
     const Var *grid[3], *block[3]; // the original launch's shape, as parameters
     AxisList axes;
     Block body;
+    bool repeats_points;    // the launch has an extent that the body ignores
     bool strides_over_grid; // a loop of the original's became an axis
 
     // A kernel with shared memory or barriers keeps its blocks. Its axes are the threads of one block,

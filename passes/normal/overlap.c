@@ -108,8 +108,8 @@ static bool share_a_cell(Arena *arena, const Access *left, const Access *right) 
 // ever move loads earlier and stores later.
 static bool may_coincide(Arena *arena, const Nest *nest, AccessList accesses, const Reach *written,
                          const Reach *read) {
-    if (read->is_written || nest->is_cooperative || written->root->storage != STORAGE_PARAM ||
-        read->root->storage != STORAGE_PARAM)
+    if (read->is_written || nest->is_cooperative || nest->repeats_points ||
+        written->root->storage != STORAGE_PARAM || read->root->storage != STORAGE_PARAM)
         return false;
     FOR_EACH (store, accesses)
         FOR_EACH (load, accesses)

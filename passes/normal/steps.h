@@ -39,6 +39,9 @@ Block unroll_tree_loops(Arena *arena, Block body);
 // domain.c: turns guards into bounds of axes, and grid-stride loops into axes.
 void find_domain(Arena *arena, Nest *nest);
 
+// folding.c: a statement whose bits depend on whether nvcc finds an operand constant, or NULL.
+const Stmt *find_fragile_folding(Arena *arena, const Nest *nest);
+
 // hazards.c: false, with a remark, if the kernel must be left alone. The first sees the lifted body.
 bool is_free_of_identity(Arena *arena, const Nest *nest, RemarkList *remarks);
 bool settle_races(Arena *arena, Nest *nest, RemarkList *remarks);

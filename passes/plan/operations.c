@@ -38,12 +38,15 @@ double lane_copies(const LaneScope *scope, const Expr *expr) {
 }
 
 static double call_cost(const char *callee) {
-    static const char *const cheap[] = {"min",    "max",      "abs",    "fma", "half",
-                                        "bfloat", "cuhone::", "__sync", "_as_"};
+    static const char *const cheap[] = {"min",    "max",     "abs",    "fma",    "half",
+                                        "bfloat", "_copies", "fusing", "__sync", "_as_"};
     for (int i = 0; i < COUNT_OF(cheap); i++)
         if (strstr(callee, cheap[i]))
             return 1;
-    return strncmp(callee, "__", 2) && !strstr(callee, "rsqrt") ? 12 : 4;
+    return strncmp(callee, "__", 2) && !strstr(callee, "cuhone::") && !strstr(callee, "atomic") &&
+                   !strstr(callee, "rsqrt")
+               ? 12
+               : 4;
 }
 
 // Sums and products in an address mostly become its constant offset, or leave the loop.

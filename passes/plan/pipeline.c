@@ -10,9 +10,9 @@ static const struct {
     PassId id;
     void (*run)(Twin *twin);
 } pipeline[] = {
-    {PASS_PROMOTE, promote},     {PASS_UNROLL, unroll},     {PASS_REMAP, remap},
-    {PASS_WARP, warp},           {PASS_STAGE, stage},       {PASS_COARSEN, coarsen},
-    {PASS_VECTORIZE, vectorize}, {PASS_PREFETCH, prefetch}, {PASS_REORDER, reorder},
+    {PASS_PROMOTE, promote},     {PASS_SPLIT, split},       {PASS_UNROLL, unroll},   {PASS_REMAP, remap},
+    {PASS_WARP, warp},           {PASS_STAGE, stage},       {PASS_COARSEN, coarsen}, {PASS_COMBINE, combine},
+    {PASS_VECTORIZE, vectorize}, {PASS_PREFETCH, prefetch}, {PASS_REORDER, reorder}, {PASS_DIVIDE, divide},
 };
 
 // Up to `coarsen`, the body uses variables that only that pass declares.
@@ -47,6 +47,7 @@ Twin *build_twin(Arena *arena, const Nest *nest, const Settings *settings, Recip
                    .settings = settings,
                    .recipe = recipe,
                    .body = nest->body,
+                   .threads_per_point = 1,
                    .needs = nest->needs};
     bool is_whole = false;
     for (int i = 0; i < COUNT_OF(pipeline); i++) {
@@ -69,8 +70,8 @@ Twin *build_twin(Arena *arena, const Nest *nest, const Settings *settings, Recip
 
 Recipe plain_recipe(const Nest *nest) {
     Recipe recipe = {.keeps_axes = true};
-    const ParamId ones[] = {COARSEN_X,     COARSEN_Y,  COARSEN_Z,      COARSEN_RUN,
-                            UNROLL_FACTOR, UNROLL_JAM, VECTORIZE_BYTES};
+    const ParamId ones[] = {COARSEN_X,     COARSEN_Y,  COARSEN_Z,       COARSEN_RUN,
+                            UNROLL_FACTOR, UNROLL_JAM, VECTORIZE_BYTES, COMBINE_CELLS};
     for (int i = 0; i < COUNT_OF(ones); i++)
         recipe.values[ones[i]] = 1;
     const int64_t *hinted = nest->hints.block;

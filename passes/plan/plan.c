@@ -70,10 +70,14 @@ static SizeList sizes_to_plan_for(Planner *planner) {
     for (int i = 0; i < count; i++) {
         Size size = {count_points(nest, sizes[i]), depth > 1 ? sizes[i].argument / 8 : sizes[i].argument};
         if (nest->is_cooperative)
-            size = (Size){count_points(nest, (Size){0x1p25, 0}), depth > 1 ? 256 : 2048};
+            size = (Size){count_points(nest, (Size){0x1p25, 0}), depth > 1 ? 256 : 1024};
         if (!list.count || size.points < list.items[list.count - 1].points)
             APPEND(arena, list, size);
     }
+    const Size few_sums = {count_points(nest, (Size){256, 0}), 1 << 15};
+    if (planner->problem->settings->reorder_sums && depth == 1 &&
+        few_sums.points < list.items[list.count - 1].points)
+        APPEND(arena, list, few_sums);
     return list;
 }
 
@@ -138,7 +142,8 @@ static void set_thresholds(const Planner *planner, Choice *choice, const Twin *s
         text_format(&when, ", with loops of %lld trips", (long long)trips);
     }
     FOR_EACH (dimension, twin->dimensions) // so that tiles are not mostly empty
-        if (tile_size(dimension) > 1 && twin->dimensions.count > 1 && !twin->nest->is_cooperative)
+        if (tile_size(dimension) > 1 && problem->nest->axes.count + twin->recipe.splits_axes > 1 &&
+            !twin->nest->is_cooperative)
             require(arena, choice, minus(arena, dimension->axis.end, dimension->axis.begin),
                     divide_up(3 * (int64_t)tile_size(dimension), 4));
     choice->when = text_string(&when);

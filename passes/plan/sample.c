@@ -2,6 +2,8 @@
 
 #include "passes/ir/arithmetic.h"
 
+#include <string.h>
+
 static int64_t scattered(uint64_t seed) {
     enum { BITS = 16 };
     return (int64_t)((seed + 1) * 0x9e3779b97f4a7c15U >> (64 - BITS));
@@ -76,6 +78,14 @@ int64_t sample_value(const Sample *sample, const Expr *expr) {
     case OP_ELEMENT: {
         const int64_t value = scattered((uint64_t)sample_address(sample, expr));
         return expr->type->size == 1 ? value % 256 : value;
+    }
+    case OP_CALL: {
+        const Op op = !strcmp(expr->callee, "cuhone::divide")      ? OP_DIV
+                      : !strcmp(expr->callee, "cuhone::remainder") ? OP_REM
+                                                                   : OP_CALL;
+        return expr->count ? operate(op, sample_value(sample, operands[0]),
+                                     sample_value(sample, operands[expr->count > 1]))
+                           : 1;
     }
     case OP_CAST: return sample_value(sample, operands[0]);
     case OP_NEG: return operate(OP_SUB, 0, sample_value(sample, operands[0]));

@@ -28,14 +28,16 @@ static const struct {
     ParamId id;
     int least, most;
 } ranges[] = {
-    {REMAP_X, 4, 256},    {REMAP_Y, 1, 32},       {COARSEN_X, 1, 16}, {COARSEN_Y, 1, 8},   {COARSEN_Z, 1, 4},
-    {COARSEN_RUN, 1, 16}, {UNROLL_FACTOR, 1, 64}, {UNROLL_JAM, 1, 8}, {WARP_BLOCKS, 2, 8},
+    {REMAP_X, 4, 256},   {REMAP_Y, 1, 32},     {COARSEN_X, 1, 16},     {COARSEN_Y, 1, 8},
+    {COARSEN_Z, 1, 4},   {COARSEN_RUN, 1, 16}, {UNROLL_FACTOR, 1, 64}, {UNROLL_JAM, 1, 8},
+    {WARP_BLOCKS, 2, 8}, {SPLIT_POINTS, 1, 8},
 };
 
 Problem new_problem(Arena *arena, const Nest *nest, const Settings *settings, const CuhoneDevice *device) {
     Recipe recipe = plain_recipe(nest);
     recipe.values[VECTORIZE_BYTES] = WIDEST_ACCESS; // as far as types allow, which nvcc does too
-    return (Problem){arena, nest, settings, device, build_twin(arena, nest, NEW(arena, Settings), recipe, NULL)};
+    return (Problem){arena, nest, settings, device,
+                     build_twin(arena, nest, NEW(arena, Settings), recipe, NULL)};
 }
 
 static bool nests_loops(const Stmt *stmt, void *context) {
@@ -53,6 +55,7 @@ static bool applies_to(const Problem *problem, ParamId id) {
     case UNROLL_FACTOR:
     case PREFETCH_DISTANCE: return has_loop;
     case UNROLL_JAM: return find_stmt(problem->plain->body, nests_loops, NULL);
+    case SPLIT_POINTS: return has_loop && problem->settings->reorder_sums;
     case STAGE_DEPTH: return has_loop && !nest->is_cooperative;
     default: return true;
     }
@@ -97,7 +100,7 @@ static double bulk_of(const Twin *twin) {
     const int *values = twin->recipe.values;
     double bulk = log2(values[UNROLL_FACTOR] * values[UNROLL_JAM]) + !!values[STAGE_DEPTH] +
                   !!values[PREFETCH_DISTANCE] + fabs(log2(threads_of(twin) / 256.0)) / 2 +
-                  twin->recipe.splits_axes;
+                  twin->recipe.splits_axes + 30 * !!values[SPLIT_POINTS];
     FOR_EACH (dimension, twin->dimensions)
         bulk += log2(dimension->lanes);
     return bulk;
@@ -223,6 +226,12 @@ static void climb_from_seeds(Search *search, Recipe seed, int axes, Candidate *b
     values[COARSEN_X] = values[COARSEN_RUN] = values[COARSEN_Y] = 1;
     if (has_loop || !isfinite(best->score))
         climb(search, seed, best);
+
+    values[SPLIT_POINTS] = 4;
+    values[UNROLL_FACTOR] = 8;
+    values[PREFETCH_DISTANCE] = 0;
+    if (search->is_free[SPLIT_POINTS])
+        climb(search, seed, best);
 }
 
 Twin *search_twin(const Problem *problem, Size size, bool assumes_alignment) {
@@ -235,6 +244,9 @@ Twin *search_twin(const Problem *problem, Size size, bool assumes_alignment) {
     seed.values[PROMOTE_LIMIT] = 32;
     seed.values[VECTORIZE_BYTES] = WIDEST_ACCESS;
     seed.values[REORDER_REACH] = 64;
+    seed.values[DIVIDE_LIMIT] = 8;
+    seed.values[COMBINE_CELLS] = 2048;
+    seed.values[COMBINE_BLOCKS] = 8 * problem->device->multiprocessors;
 
     const Nest *const nests[] = {problem->nest, split_flat_axes(problem->arena, problem->nest)};
     Candidate best = {.score = INFINITY};

@@ -10,6 +10,7 @@ static const char *const pass_names[PASS_COUNT] = {
     [PASS_PROMOTE] = "promote",     [PASS_REMAP] = "remap",       [PASS_COARSEN] = "coarsen",
     [PASS_WARP] = "warp",           [PASS_UNROLL] = "unroll",     [PASS_STAGE] = "stage",
     [PASS_VECTORIZE] = "vectorize", [PASS_PREFETCH] = "prefetch", [PASS_REORDER] = "reorder",
+    [PASS_COMBINE] = "combine",     [PASS_SPLIT] = "split",       [PASS_DIVIDE] = "divide",
 };
 
 typedef struct {
@@ -35,6 +36,10 @@ static const Param params[PARAM_COUNT] = {
     [VECTORIZE_BYTES] = {"vectorize.bytes", PASS_VECTORIZE, 1, 16, true},
     [PREFETCH_DISTANCE] = {"prefetch.distance", PASS_PREFETCH, 0, 64, false},
     [REORDER_REACH] = {"reorder.reach", PASS_REORDER, 0, 1024, false},
+    [COMBINE_BLOCKS] = {"combine.blocks", PASS_COMBINE, 0, 65535, false},
+    [COMBINE_CELLS] = {"combine.cells", PASS_COMBINE, 1, 8192, false},
+    [SPLIT_POINTS] = {"split.points", PASS_SPLIT, 0, 32, false},
+    [DIVIDE_LIMIT] = {"divide.limit", PASS_DIVIDE, 0, 64, false},
 };
 
 const char *pass_name(PassId pass) {

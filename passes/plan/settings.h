@@ -12,6 +12,9 @@ typedef enum {
     PASS_VECTORIZE,
     PASS_PREFETCH,
     PASS_REORDER,
+    PASS_COMBINE,
+    PASS_SPLIT,
+    PASS_DIVIDE,
     PASS_COUNT
 } PassId;
 
@@ -31,6 +34,10 @@ typedef enum {
     VECTORIZE_BYTES,
     PREFETCH_DISTANCE,
     REORDER_REACH,
+    COMBINE_BLOCKS,
+    COMBINE_CELLS,
+    SPLIT_POINTS,
+    DIVIDE_LIMIT,
     PARAM_COUNT
 } ParamId;
 

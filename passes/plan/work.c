@@ -59,22 +59,26 @@ static double difference(Sample from, Sample to, const Expr *place) {
 
 // Sweeps `*index`, a field of `moved`, over `count` steps. An index that is taken apart by / and % goes along
 // a row for a power of two of steps, and then from row to row. Returns whether the address moves at all.
-static bool sweep_index(Box *box, const Site *site, const Expr *place, Sample *moved, int64_t *index, int64_t step, double count) {
+static bool sweep_index(Box *box, const Site *site, const Expr *place, Sample *moved, int64_t *index,
+                        int64_t step, double count) {
     *index = step;
     const double stride = difference(site->sample, *moved, place);
     int64_t near = 1;
-    while ((double)near < count && near <= 1024 && difference(site->sample, *moved, place) == stride * (double)near) {
+    while ((double)near < count && near <= 1024 &&
+           difference(site->sample, *moved, place) == stride * (double)near) {
         near *= 2;
         *index = near * step;
     }
-    const double along = near > 1024 ? count : fmin((double)near, count), across = difference(site->sample, *moved, place);
+    const double along = near > 1024 ? count : fmin((double)near, count),
+                 across = difference(site->sample, *moved, place);
     add_sweep(box, stride, along);
     add_sweep(box, across, count / along);
     return stride != 0 || across != 0;
 }
 
 // What one block touches, counting again what an outer loop comes back to after it has left the cache.
-static double block_footprint(const Counter *counter, const Site *site, const Expr *place, int bytes, Box *box) {
+static double block_footprint(const Counter *counter, const Site *site, const Expr *place, int bytes,
+                              Box *box) {
     for (int d = 0; d < 3; d++) {
         Sample moved = site->sample;
         sweep_index(box, site, place, &moved, &moved.thread[d], 1, counter->twin->block[d]);
@@ -85,7 +89,8 @@ static double block_footprint(const Counter *counter, const Site *site, const Ex
         Sample moved = site->sample;
         moved.stepped = level->stmt->var;
         const int64_t step = level->stmt->step ? sample_value(&site->sample, level->stmt->step) : 0;
-        if (!sweep_index(box, site, place, &moved, &moved.step, step, level->trips) && level->stmt->role != ROLE_LANES && box_bytes(box, bytes) > L1_SHARE)
+        if (!sweep_index(box, site, place, &moved, &moved.step, step, level->trips) &&
+            level->stmt->role != ROLE_LANES && box_bytes(box, bytes) > L1_SHARE)
             rounds *= level->trips;
     }
     return rounds * box_bytes(box, bytes);
@@ -95,7 +100,8 @@ static Stream *stream_of(Counter *counter, const Site *site, const Expr *place, 
     FOR_EACH (stream, counter->streams)
         if (stream->root == place->var && stream->loop == site->rolled && stream->is_store == is_store)
             return stream;
-    APPEND(counter->twin->arena, counter->streams, (Stream){place->var, site->rolled, is_store, 0, 0, 0, {0}});
+    APPEND(counter->twin->arena, counter->streams,
+           (Stream){place->var, site->rolled, is_store, 0, 0, 0, {0}});
     return &counter->streams.items[counter->streams.count - 1];
 }
 
@@ -136,8 +142,9 @@ static void count_global(Counter *counter, const Site *site, const Expr *place, 
         fmax(stream->grid_bytes, fmin(box_bytes(&box, bytes), stream->requested * counter->work.blocks));
     if (kind != ACCESS_LOAD) { // stores go straight through to L2, at half its speed
         stream->block_bytes += 2 * requested;
-        if (kind == ACCESS_CALL && request.sectors == 1 && request.has_conflicts)
-            counter->work.serial_atomics += requests * counter->warps * counter->work.blocks;
+        if (kind == ACCESS_CALL && (request.has_conflicts || request.sectors > 8 * bytes / 4))
+            counter->work.serial_atomics +=
+                requests * counter->warps * counter->work.blocks * (request.sectors == 1 ? 1 : 4);
         return;
     }
     // Lines that many warps each take a little of at a time push each other out.
@@ -148,7 +155,7 @@ static void count_global(Counter *counter, const Site *site, const Expr *place, 
                              stream->grid_bytes > counter->device->l2_bytes / 2;
     const double misses = fmin(1, fetched / stream->requested * issued * site->overlap);
     const double latency = L1_LATENCY + misses * (is_streamed ? DRAM_LATENCY : L2_LATENCY);
-    *site->pending = fmax(*site->pending, latency * (1 + reads_memory(place->operands[0])) / site->overlap);
+    *site->pending = fmax(*site->pending, latency * (1 + has_loaded_address(place)) / site->overlap);
 }
 
 static void count_access(Counter *counter, const Site *site, const Expr *place, int bytes, AccessKind kind) {
@@ -183,6 +190,10 @@ static void wait_for_loads(Counter *counter, const Site *site) {
 static double trips_of(const Counter *counter, const Site *site, const Stmt *loop) {
     if (loop->kind != STMT_FOR)
         return UNKNOWN_TRIPS;
+    if (loop->role == ROLE_TILES)
+        return site->loops.count
+                   ? 1
+                   : ceil(counter->grid[0] * counter->grid[1] * counter->grid[2] / counter->work.blocks);
     Sample sample = site->sample, elsewhere = sample;
     sample.argument = elsewhere.argument = (int64_t)counter->argument;
     sample.block[0] = sample.block[1] = sample.block[2] = 0;
@@ -331,6 +342,7 @@ static void find_grid(Counter *counter, Size size) {
     const Twin *twin = counter->twin;
     const Nest *nest = twin->nest;
     double extents[MAX_EXTENTS] = {0}, *grid = counter->grid;
+    size.points *= twin->threads_per_point;
     find_extents(nest, size, extents);
     for (int d = 0; d < 3; d++)
         grid[d] = nest->is_cooperative ? extents[nest->axes.count + d] : 1;
@@ -340,7 +352,8 @@ static void find_grid(Counter *counter, Size size) {
         for (int i = 0; i < nest->axes.count; i++)
             if (nest->axes.items[i].var == twin->dimensions.items[d].axis.var)
                 grid[d < 2 ? d : 2] *= ceil(extents[i] / tile_size(&twin->dimensions.items[d]));
-    counter->work.blocks = grid[0] * grid[1] * grid[2];
+    counter->work.blocks =
+        fmin(grid[0] * grid[1] * grid[2], twin->most_blocks ? (double)twin->most_blocks : HUGE_VAL);
 }
 
 // An array that fits L2 comes from DRAM once, however many loops go over it.

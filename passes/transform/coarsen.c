@@ -12,6 +12,7 @@
 #include "passes/ir/walk.h"
 #include "passes/transform/distribute.h"
 #include "passes/transform/edge.h"
+#include "passes/transform/interior.h"
 
 enum { MAX_OWN_ARRAY_BYTES = 256 };
 
@@ -109,6 +110,8 @@ static Block edge_of(const Twin *twin, const Layout *layout) {
     Arena *arena = twin->arena;
     const Expr *exists = is_within(twin, layout, THIS_LANE);
     const LaneList lanes = layout->lanes;
+    if (twin->nest->is_cooperative)
+        return distribute(arena, at_points(twin, layout, twin->body, false), lanes);
     if (twin->staged_edge.count)
         return distribute(arena, masked(arena, at_points(twin, layout, twin->staged_edge, true), exists),
                           lanes);
@@ -127,19 +130,12 @@ static Block edge_of(const Twin *twin, const Layout *layout) {
     return block_of(arena, if_then(arena, (Location){0}, is_within(twin, layout, ANY_LANE), edge));
 }
 
-static bool is_divergent_barrier(const Stmt *stmt, void *varying) {
-    const VarList vars = *(const VarList *)varying;
-    const bool diverges = is_loop(stmt) ? steers_loop(stmt, vars) : expr_mentions_any(stmt->value, vars);
-    return diverges && (find_synchronisation(stmt->body) || find_synchronisation(stmt->otherwise));
-}
-
 static bool can_coarsen(Twin *twin, int points) {
     Arena *arena = twin->arena;
     VarList varying = {0}, declared = {0};
     FOR_EACH (axis, twin->nest->axes)
         APPEND(arena, varying, axis->var);
-    varying = influenced_by(arena, twin->nest->body, varying);
-    const Stmt *stmt = find_stmt(twin->nest->body, is_divergent_barrier, &varying);
+    const Stmt *stmt = find_divergent_barrier(arena, twin->nest->body, varying);
     if (stmt)
         return note_missed(twin, PASS_COARSEN, 1, stmt->at,
                            "only some threads may reach a barrier in here; let all of them reach it");
@@ -156,6 +152,17 @@ static bool can_coarsen(Twin *twin, int points) {
     return true;
 }
 
+static AxisRangeList ranges_of(Arena *arena, const Layout *layout, bool of_tile) {
+    AxisRangeList ranges = {0};
+    FOR_EACH (share, layout->shares) {
+        const Dimension *dimension = share->dimension;
+        APPEND(arena, ranges,
+               of_tile ? (AxisRange){&dimension->axis, dimension->origin, tile_size(dimension)}
+                       : (AxisRange){&dimension->axis, share->first, share->length});
+    }
+    return ranges;
+}
+
 void coarsen(Twin *twin) {
     Arena *arena = twin->arena;
     Layout layout = {.points = 1};
@@ -166,17 +173,21 @@ void coarsen(Twin *twin) {
         return;
 
     const bool has_lanes = layout.points > 1, is_staged = twin->staged_edge.count;
-    const bool goes_by_tile = is_staged || (has_lanes && find_rolled_loop(twin->body));
-    Block interior = twin->warp_registers;
-    append_block(arena, &interior,
-                 distribute(arena, at_points(twin, &layout, twin->body, false), layout.lanes));
-    Stmt *choice = if_then(arena, (Location){0},
-                           is_within(twin, &layout, goes_by_tile ? WHOLE_TILE : EVERY_LANE), interior);
+    const bool goes_by_tile =
+        is_staged || twin->nest->is_cooperative || (has_lanes && find_rolled_loop(twin->body));
+    const Expr *is_inside = is_within(twin, &layout, goes_by_tile ? WHOLE_TILE : EVERY_LANE);
+    const Block body =
+        has_lanes && !is_staged
+            ? without_boundary_tests(twin, twin->body, ranges_of(arena, &layout, goes_by_tile), &is_inside)
+            : twin->body;
+    Stmt *choice = if_then(arena, (Location){0}, is_inside,
+                           distribute(arena, at_points(twin, &layout, body, false), layout.lanes));
     choice->role = ROLE_INTERIOR;
     if ((has_lanes || is_staged) && !is_int(choice->value, 1))
         choice->otherwise = edge_of(twin, &layout);
 
     twin->body = twin->prologue;
+    append_block(arena, &twin->body, twin->warp_registers);
     APPEND(arena, twin->body, if_then(arena, (Location){0}, twin->has_points, block_of(arena, choice)));
     FOR_EACH (dimension, twin->dimensions)
         if (dimension->lanes > 1)

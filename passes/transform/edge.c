@@ -83,7 +83,7 @@ const Expr *any_within(Arena *arena, const Axis *axis, const Expr *first, int le
 
 static void mask_write(Arena *arena, const Stmt *stmt, Block *out, void *mask) {
     const bool stores =
-        stmt->target && is_memory(stmt->target) && stmt->target->var->storage != STORAGE_SHARED;
+        stmt->kind == STMT_ASSIGN && is_memory(stmt->target) && stmt->target->var->storage != STORAGE_SHARED;
     if (stores && reads_memory(stmt->value)) { // which leaves its loads free to start early
         const Var *value = new_var(arena, "value", stmt->value->type, STORAGE_LOCAL);
         APPEND(arena, *out, declare(arena, stmt->at, value, stmt->value));

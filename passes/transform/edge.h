@@ -9,5 +9,5 @@ const Expr *clamped(Arena *arena, const Axis *axis, const Expr *index);
 // Whether all (or any) of the indices from `first` to `first + length - 1` are on the axis.
 const Expr *all_within(Arena *arena, const Axis *axis, const Expr *first, int length);
 const Expr *any_within(Arena *arena, const Axis *axis, const Expr *first, int length);
-// Makes every write to global memory conditional.
+// Makes every write of a point to global memory conditional. Copies of tiles mind the edge themselves.
 Block masked(Arena *arena, Block body, const Expr *mask);

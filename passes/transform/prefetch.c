@@ -8,7 +8,7 @@
 //   (2) nothing writes the array;
 //   (3) the address depends on nothing in the loop but its counter.
 // No load reaches past the last chunk: those that fill no ring run as they did.
-#include "passes/analysis/dependence.h"
+#include "passes/analysis/access.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 #include "passes/transform/twin.h"
@@ -158,8 +158,10 @@ static void prefetch_loop(Arena *arena, const Stmt *stmt, Block *out, void *cont
 
 static bool note_thread_index(const Stmt *stmt, void *context) {
     Prefetcher *prefetcher = context;
-    if (stmt->kind == STMT_DECLARE && expr_has_op(stmt->value, OP_THREAD_IDX))
-        add_var(prefetcher->twin->arena, &prefetcher->varying, stmt->var);
+    const Var *var = stmt->target ? stmt->target->var : stmt->var;
+    if (var && var->storage == STORAGE_LOCAL &&
+        (expr_has_op(stmt->value, OP_THREAD_IDX) || expr_mentions_any(stmt->value, prefetcher->varying)))
+        add_var(prefetcher->twin->arena, &prefetcher->varying, var);
     return false;
 }
 
@@ -168,6 +170,6 @@ void prefetch(Twin *twin) {
         return;
     Prefetcher prefetcher = {.twin = twin};
     find_stmt(twin->body, note_thread_index, &prefetcher);
-    prefetcher.varying = influenced_by(twin->arena, twin->body, prefetcher.varying);
+
     twin->body = rewrite_stmts(twin->arena, twin->body, prefetch_loop, &prefetcher);
 }

@@ -73,6 +73,17 @@ static const Expr *condition_of(Arena *arena, const Access *access, VarList chan
     return expr_mentions_any(condition, changing) || reads_memory(condition) ? NULL : condition;
 }
 
+// Whether another use is sure to happen in any trip in which this one does.
+static bool is_covered(const Access *access, AccessList uses) {
+    FOR_EACH (other, uses) {
+        const int depth = other->path.count;
+        if (other != access && is_unconditional(other) && depth && depth <= access->path.count &&
+            other->path.items[depth - 1] == access->path.items[depth - 1])
+            return true;
+    }
+    return false;
+}
+
 // When any of the uses happens, or any of those that store; NULL if only running them tells.
 static const Expr *condition_of_any(Arena *arena, const Stretch *stretch, bool stores_only) {
     const Expr *any = bool_const(arena, false);
@@ -83,7 +94,8 @@ static const Expr *condition_of_any(Arena *arena, const Stretch *stretch, bool s
         const Expr *condition = condition_of(arena, access, stretch->changing);
         if (condition && is_int(condition, 1))
             return condition;
-        is_known &= condition != NULL;
+        is_known &=
+            condition || (!stores_only && !is_unconditional(access) && is_covered(access, stretch->uses));
         if (condition && !same_expr(condition, any))
             any = binary(arena, OP_OR, any, condition);
     }
@@ -154,7 +166,11 @@ static bool is_worth_holding(const Twin *twin, const Stretch *stretch) {
             return true;
     const bool is_plain_update =
         uses.count == 2 && uses.items[0].kind == ACCESS_LOAD && uses.items[1].kind == ACCESS_STORE;
-    return uses.count > 1 && !is_plain_update && may_change(twin, stretch->first->root);
+    bool has_conditional_use = false;
+    FOR_EACH (access, uses)
+        has_conditional_use |= !is_unconditional(access);
+    return uses.count > 1 && !is_plain_update &&
+           (has_conditional_use || may_change(twin, stretch->first->root));
 }
 
 static void explain(Twin *twin, const Access *access, int rule) {

@@ -1,30 +1,21 @@
-// Moves what a block reads in a loop through shared memory, a chunk of trips at a time and several chunks
-// ahead. All threads copy each tile together, along memory, however they go on to read it.
+// Moves what a block reads or writes in a loop through shared memory, a chunk of trips at a time and several
+// chunks ahead. All threads copy each tile together, along memory, however they use it.
 //
 //     for (k...) s += a[row * n + k];   =>   for (chunks) { copy a later tile; for (k...) s += tile[row][k];
 //     }
 //
 // Legal when:
 //   (1) every thread of the block runs the loop, as often as the others;
-//   (2) nothing writes the array, and every trip reads it;
+//   (2) every trip makes the access, and if the kernel writes the array, each trip keeps to one element of
+//       the point's own row;
 //   (3) the address depends on the counter and on one axis at most, and one of them runs along memory;
 //   (4) lanes beyond the edge of the domain can keep in step (see edge.h);
 //   (5) the tiles fit in 48 KB.
 #include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
-#include "passes/transform/alignment.h"
-#include "passes/transform/distribute.h"
 #include "passes/transform/edge.h"
-
-// Laid out as memory is. A row is padded to an odd count of 16 bytes, which spreads a column over the banks.
-typedef struct {
-    Access load;
-    const Dimension *dimension; // or NULL, if all threads read the same
-    bool follows_counter;       // the counter runs along a row
-    int rows, columns, pitch;
-    const Var *array;
-} Tile;
+#include "passes/transform/tile.h"
 
 typedef LIST(Tile) TileList;
 
@@ -38,56 +29,27 @@ typedef struct {
 typedef struct {
     const Stager *stager;
     const Stmt *chunks;
-    const Var *lane;
     TileList tiles;
     bool at_edge;
 } Pipeline;
 
-static bool steps_by(Arena *arena, Poly bytes, const Var *var, int64_t size) {
-    Poly stride, rest;
-    return poly_split(arena, bytes, var, &stride, &rest) && poly_equal(stride, poly_constant(arena, size));
-}
-
-static bool shape_tile(const Pipeline *pipeline, Tile *tile) {
-    const Stager *stager = pipeline->stager;
-    Arena *arena = stager->twin->arena;
-    const Poly bytes = tile->load.bytes;
-    VarList changing = {0};
-    collect_declared(arena, pipeline->chunks->body.items[0]->body, &changing);
-    collect_written(arena, pipeline->chunks->body, &changing);
-    int varying = 0;
-    FOR_EACH (var, stager->varying)
-        varying += poly_mentions(bytes, *var);
-    FOR_EACH (dimension, stager->twin->dimensions)
-        if (tile_size(dimension) > 1 && poly_mentions(bytes, dimension->axis.var))
-            tile->dimension = dimension;
-    if (varying != (tile->dimension != NULL) || poly_mentions_any(bytes, changing) ||
-        reads_memory(tile->load.place->operands[0]))
-        return false;
-
-    const int size = (int)tile->load.place->type->size, trips = (int)pipeline->chunks->step->integer;
-    const int points = tile->dimension ? tile_size(tile->dimension) : 1;
-    tile->follows_counter = steps_by(arena, bytes, pipeline->lane, size);
-    tile->rows = tile->follows_counter ? points : trips;
-    tile->columns = tile->follows_counter ? trips : points;
-    const int64_t vectors = divide_up((int64_t)tile->columns * size, WIDEST_ACCESS);
-    tile->pitch = (int)(vectors | (tile->follows_counter && tile->rows > 1)) * WIDEST_ACCESS / size;
-    return tile->follows_counter ||
-           (tile->dimension && steps_by(arena, bytes, tile->dimension->axis.var, size));
+static bool is_in_tile(Arena *arena, const Tile *tile, const Expr *place) {
+    return place->op == OP_ELEMENT && place->var == tile->access.root &&
+           place->type == tile->access.place->type &&
+           poly_equal(byte_offset(arena, place), tile->access.bytes);
 }
 
 static const Tile *tile_for(Arena *arena, TileList tiles, const Expr *place) {
     FOR_EACH (tile, tiles)
-        if (place->op == OP_ELEMENT && place->var == tile->load.root &&
-            place->type == tile->load.place->type && poly_equal(byte_offset(arena, place), tile->load.bytes))
+        if (is_in_tile(arena, tile, place))
             return tile;
     return NULL;
 }
 
 static bool find_array(Stager *stager, TileList others, Tile *tile) {
     Arena *arena = stager->twin->arena;
-    const Type *type =
-        array_of(arena, tile->load.place->type, (int64_t)stager->depth * tile->rows * tile->pitch);
+    const int64_t slots = tile->is_loaded ? stager->depth : 1;
+    const Type *type = array_of(arena, tile->access.place->type, slots * tile->rows * tile->pitch);
     int64_t bytes = type->size;
     FOR_EACH (array, stager->arrays) {
         bool is_free = (*array)->type->element == type->element && (*array)->type->length == type->length;
@@ -101,104 +63,58 @@ static bool find_array(Stager *stager, TileList others, Tile *tile) {
     }
     if (bytes > MAX_STATIC_SHARED)
         return false;
-    Var *array = new_var(arena, arena_format(arena, "%s_tile", tile->load.root->name), type, STORAGE_SHARED);
+    Var *array =
+        new_var(arena, arena_format(arena, "%s_tile", tile->access.root->name), type, STORAGE_SHARED);
     array->align = WIDEST_ACCESS;
     APPEND(arena, stager->arrays, array);
     tile->array = array;
     return true;
 }
 
+// No other point of the block may use the tile's rows, and no other access in the loop its elements.
+static bool owns_rows(const Twin *twin, AccessList accesses, Tile *tile) {
+    int wide_dimensions = 0;
+    FOR_EACH (dimension, twin->dimensions)
+        wide_dimensions += tile_size(dimension) > 1;
+    FOR_EACH (other, accesses) {
+        if (other->root != tile->access.root)
+            continue;
+        if (other->kind == ACCESS_CALL || !is_in_tile(twin->arena, tile, other->place))
+            return false;
+        tile->is_stored |= other->kind == ACCESS_STORE;
+        if (other->kind == ACCESS_STORE && !is_unconditional(other))
+            return false;
+    }
+    return wide_dimensions == 1 && !tile->lane->is_ordered &&
+           vars_contain(twin->nest->unaliased, tile->access.root);
+}
+
 static void find_tiles(Stager *stager, Pipeline *pipeline) {
     Twin *twin = stager->twin;
     const AccessList accesses = collect_accesses(twin->arena, pipeline->chunks->body);
-    FOR_EACH (load, accesses) {
-        Tile tile = {.load = *load};
-        const char *name = load->root->name;
-        if (load->kind != ACCESS_LOAD || load->root->storage == STORAGE_CONSTANT ||
-            !poly_mentions(load->bytes, pipeline->lane) ||
-            tile_for(twin->arena, pipeline->tiles, load->place))
+    FOR_EACH (access, accesses) {
+        Tile tile = {*access, pipeline->chunks, pipeline->chunks->body.items[0]->var,
+                     .is_loaded = access->kind == ACCESS_LOAD};
+        const Location at = access->stmt->at;
+        const char *name = access->root->name;
+        const bool changes = may_change(twin, access->root);
+        if (access->root->storage == STORAGE_CONSTANT || !poly_mentions(access->bytes, tile.lane) ||
+            tile_for(twin->arena, pipeline->tiles, access->place))
             continue;
-        if (may_change(twin, load->root) || !is_unconditional(load))
-            note_missed(twin, PASS_STAGE, 2, load->stmt->at,
-                        "`%s` is not staged: it is written, or read under a condition", name);
-        else if (!shape_tile(pipeline, &tile))
-            note_missed(twin, PASS_STAGE, 3, load->stmt->at,
-                        "`%s` is not staged: a block reads no tile of it", name);
+        if (!is_unconditional(access) || (changes && !owns_rows(twin, accesses, &tile)))
+            note_missed(
+                twin, PASS_STAGE, 2, at,
+                "`%s` is not staged: it is used under a condition, or written outside a point's own row",
+                name);
+        else if (!shape_tile(twin, stager->varying, &tile) || (changes && !tile.dimension))
+            note_missed(twin, PASS_STAGE, 3, at, "`%s` is not staged: a block uses no tile of it", name);
+        else if (changes && !tile.follows_counter) // its threads write side by side as it is
+            continue;
         else if (!find_array(stager, pipeline->tiles, &tile))
-            note_missed(twin, PASS_STAGE, 5, load->stmt->at, "`%s` is not staged: shared memory is full",
-                        name);
+            note_missed(twin, PASS_STAGE, 5, at, "`%s` is not staged: shared memory is full", name);
         else
             APPEND(twin->arena, pipeline->tiles, tile);
     }
-}
-
-static const Expr *in_tile(const Pipeline *pipeline, const Tile *tile, const Expr *slot, const Expr *row,
-                           const Expr *column) {
-    Arena *arena = pipeline->stager->twin->arena;
-    const Expr *line = plus(arena, scaled(arena, slot, tile->rows), row);
-    return element(arena, tile->load.place->type, tile->array,
-                   plus(arena, scaled(arena, line, tile->pitch), column), NULL);
-}
-
-static const Expr *in_memory(const Pipeline *pipeline, const Tile *tile, const Expr *start, const Expr *row,
-                             const Expr *column) {
-    Arena *arena = pipeline->stager->twin->arena;
-    const Dimension *dimension = tile->dimension;
-    const Expr *place = replace_in_expr(arena, tile->load.place, use(arena, pipeline->chunks->var), start);
-    place = replace_in_expr(arena, place, use(arena, pipeline->lane), tile->follows_counter ? column : row);
-    if (!dimension)
-        return place;
-    const Expr *point = plus(arena, dimension->origin, tile->follows_counter ? row : column);
-    return replace_in_expr(arena, place, use(arena, dimension->axis.var),
-                           pipeline->at_edge ? clamped(arena, &dimension->axis, point) : point);
-}
-
-// How many elements one copy can move.
-static int copy_length(const Pipeline *pipeline, const Tile *tile) {
-    Twin *twin = pipeline->stager->twin;
-    Arena *arena = twin->arena;
-    const int size = (int)tile->load.place->type->size, row_bytes = tile->columns * size;
-    int most = (int)least_of(twin->recipe.values[VECTORIZE_BYTES], row_bytes & -row_bytes);
-    const Expr *row = use(arena, new_index(arena, "row", 0)),
-               *column = use(arena, new_index(arena, "column", most));
-    const Poly bytes = byte_offset(arena, in_memory(pipeline, tile, use(arena, pipeline->chunks->var),
-                                                    tile->rows > 1 ? row : int_const(arena, 0), column));
-    while (poly_constant_term(bytes) % most)
-        most /= 2;
-    const bool is_clamped = pipeline->at_edge && !tile->follows_counter;
-    return is_clamped ? 1 : aligned_width(twin, tile->load.root, bytes, size, most) / size;
-}
-
-static const Expr *thread_in_block(const Twin *twin) {
-    const Dimension *dimensions = twin->dimensions.items;
-    const Expr *y = twin->dimensions.count > 1 ? dimensions[1].thread : int_const(twin->arena, 0);
-    return plus(twin->arena, scaled(twin->arena, y, dimensions[0].threads), dimensions[0].thread);
-}
-
-static Block copy_tile(const Pipeline *pipeline, const Tile *tile, const Expr *slot, const Expr *start) {
-    const Twin *twin = pipeline->stager->twin;
-    Arena *arena = twin->arena;
-    const int length = copy_length(pipeline, tile), threads = threads_of(twin);
-    const int across = tile->columns / length, copies = across * tile->rows;
-    LaneList lanes = {0};
-    const Expr *part = add_lane(arena, &lanes, "part", (int)divide_up(copies, threads));
-    const Expr *thread = thread_in_block(twin), *copy = plus(arena, scaled(arena, part, threads), thread);
-    const bool keeps_column = threads % across == 0;
-    const Expr *row =
-        tile->rows == 1 ? int_const(arena, 0)
-        : keeps_column  ? plus(arena, quotient(arena, thread, across), scaled(arena, part, threads / across))
-                        : quotient(arena, copy, across);
-    const Expr *column = scaled(arena, remainder_of(arena, keeps_column ? thread : copy, across), length);
-    const Location at = tile->load.stmt->at;
-    const Stmt *stmt = new_stmt(arena, (Stmt){.kind = STMT_COPY,
-                                              .role = ROLE_ASYNC,
-                                              .at = at,
-                                              .target = in_tile(pipeline, tile, slot, row, column),
-                                              .value = in_memory(pipeline, tile, start, row, column),
-                                              .bytes = length * (int)tile->load.place->type->size});
-    if (copies % threads)
-        stmt = if_then(arena, at, below(arena, copy, int_const(arena, copies)), block_of(arena, stmt));
-    return in_lane_loops(arena, block_of(arena, stmt), lanes);
 }
 
 static const Stmt *helper_call(Arena *arena, const char *callee) {
@@ -214,11 +130,14 @@ static const Expr *slot_of(const Pipeline *pipeline, const Expr *start) {
 
 // Starts the copies for the chunk `ahead` trips after `start`, if there is one.
 static void request(const Pipeline *pipeline, const Expr *start, int64_t ahead, Block *out) {
-    Arena *arena = pipeline->stager->twin->arena;
+    Twin *twin = pipeline->stager->twin;
+    Arena *arena = twin->arena;
     const Expr *later = shifted(arena, start, ahead);
     Block copies = {0};
     FOR_EACH (tile, pipeline->tiles)
-        append_block(arena, &copies, copy_tile(pipeline, tile, slot_of(pipeline, later), later));
+        if (tile->is_loaded)
+            append_block(arena, &copies,
+                         copy_tile(twin, tile, COPY_IN, slot_of(pipeline, later), later, pipeline->at_edge));
     APPEND(arena, *out,
            if_then(arena, pipeline->chunks->at,
                    below(arena, start, shifted(arena, pipeline->chunks->end, -ahead)), copies));
@@ -228,36 +147,50 @@ static void request(const Pipeline *pipeline, const Expr *start, int64_t ahead, 
 typedef struct {
     const Pipeline *pipeline;
     const Expr *slot;
-} Reader;
+} Turn;
 
-static const Expr *read_tile(Arena *arena, const Expr *expr, void *context) {
-    const Reader *reader = context;
-    const Tile *tile = tile_for(arena, reader->pipeline->tiles, expr);
-    if (!tile)
-        return expr;
-    const Expr *trip = use(arena, reader->pipeline->lane);
-    const Expr *place = tile->dimension ? use(arena, tile->dimension->place) : int_const(arena, 0);
-    return tile->follows_counter ? in_tile(reader->pipeline, tile, reader->slot, place, trip)
-                                 : in_tile(reader->pipeline, tile, reader->slot, trip, place);
+static const Expr *slot_for(Arena *arena, const Turn *turn, const Tile *tile) {
+    return tile->is_loaded ? turn->slot : int_const(arena, 0);
 }
 
-// One barrier a chunk is enough: it tells that this chunk has arrived, and that the last one's slot is free.
+static const Expr *use_tile(Arena *arena, const Expr *expr, void *context) {
+    const Turn *turn = context;
+    const Tile *tile = tile_for(arena, turn->pipeline->tiles, expr);
+    return tile ? own_element(arena, tile, slot_for(arena, turn, tile)) : expr;
+}
+
+// The barrier at the top of a chunk tells that its tiles have arrived, and that the last chunk's are free.
 static void add_pipeline(const Pipeline *pipeline, Block *out) {
-    Arena *arena = pipeline->stager->twin->arena;
+    Twin *twin = pipeline->stager->twin;
+    Arena *arena = twin->arena;
     const Stmt *chunks = pipeline->chunks, *barrier = new_stmt(arena, (Stmt){.kind = STMT_BARRIER});
     const int ahead = pipeline->stager->depth - 1;
     const int64_t trips = chunks->step->integer;
     const Var *early = new_index(arena, "early", 0), *slot = new_index(arena, "slot", 0);
-    Block prolog = {0}, steady = {0};
+    const Expr *start = use(arena, chunks->var);
+    Turn turn = {pipeline, use(arena, slot)};
+    Block prolog = {0}, steady = {0}, written = {0};
+    bool reads_own_writes = false;
+    FOR_EACH (tile, pipeline->tiles) {
+        reads_own_writes |= may_change(twin, tile->access.root);
+        if (tile->is_stored)
+            append_block(
+                arena, &written,
+                copy_tile(twin, tile, COPY_OUT, slot_for(arena, &turn, tile), start, pipeline->at_edge));
+    }
+    if (reads_own_writes) // another thread now touches what this one did before the loop
+        APPEND(arena, *out, barrier);
     request(pipeline, scaled(arena, use(arena, early), trips), 0, &prolog);
     APPEND(arena, *out, lane_loop(arena, chunks->at, early, ahead, prolog));
 
     APPEND(arena, steady, helper_call(arena, arena_format(arena, "cuhone::await_copies<%d>", ahead - 1)));
     APPEND(arena, steady, barrier);
-    request(pipeline, use(arena, chunks->var), ahead * trips, &steady);
-    APPEND(arena, steady, declare(arena, chunks->at, slot, slot_of(pipeline, use(arena, chunks->var))));
-    append_block(arena, &steady,
-                 rewrite_exprs(arena, chunks->body, read_tile, &(Reader){pipeline, use(arena, slot)}));
+    request(pipeline, start, ahead * trips, &steady);
+    APPEND(arena, steady, declare(arena, chunks->at, slot, slot_of(pipeline, start)));
+    append_block(arena, &steady, rewrite_exprs(arena, chunks->body, use_tile, &turn));
+    if (written.count)
+        APPEND(arena, steady, barrier);
+    append_block(arena, &steady, written);
     APPEND(arena, *out, with_body(arena, chunks, steady));
     APPEND(arena, *out, barrier);
 }
@@ -284,7 +217,6 @@ static Block stage_in(Stager *stager, Block block, bool at_edge) {
             note_missed(twin, PASS_STAGE, 1, chunks->at,
                         "the loop is not staged: threads differ in how they run it");
         } else if (stmt == chunks) {
-            pipeline.lane = stmt->body.items[0]->var;
             find_tiles(stager, &pipeline);
         } else if (chunks) {
             Stmt *copy = with_body(twin->arena, stmt, stage_in(stager, stmt->body, at_edge));
@@ -292,9 +224,9 @@ static Block stage_in(Stager *stager, Block block, bool at_edge) {
             stmt = copy;
         }
         FOR_EACH (tile, pipeline.tiles)
-            note_applied(twin, PASS_STAGE, tile->load.stmt->at,
+            note_applied(twin, PASS_STAGE, tile->access.stmt->at,
                          "`%s` goes through shared memory in tiles of %d x %d, %d deep",
-                         tile->load.root->name, tile->rows, tile->columns, stager->depth);
+                         tile->access.root->name, tile->rows, tile->columns, stager->depth);
         if (pipeline.tiles.count)
             add_pipeline(&pipeline, &out);
         else

@@ -1,5 +1,6 @@
 #include "passes/transform/twin.h"
 
+#include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 
 int tile_size(const Dimension *dimension) {
@@ -8,6 +9,12 @@ int tile_size(const Dimension *dimension) {
 
 int threads_of(const Twin *twin) {
     return twin->block[0] * twin->block[1] * twin->block[2];
+}
+
+const Expr *thread_in_block(const Twin *twin) {
+    const Dimension *dimensions = twin->dimensions.items;
+    const Expr *y = twin->dimensions.count > 1 ? dimensions[1].thread : int_const(twin->arena, 0);
+    return plus(twin->arena, scaled(twin->arena, y, dimensions[0].threads), dimensions[0].thread);
 }
 
 int64_t shared_bytes(Arena *arena, Block body) {

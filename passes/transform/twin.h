@@ -34,18 +34,20 @@ typedef struct {
     Block body;
     Block staged_edge; // from `stage`: the body for tiles that cross the end of an axis
 
+    int threads_per_point; // more than one after `split`
+
     // From `remap`.
     DimensionList dimensions; // x first
     Block prologue;           // declares what the dimensions use
     const Expr *has_points;   // whether this block has any
     const Expr *grid[3];      // values that the launcher knows
     int block[3];
+    int most_blocks; // from `combine`, whose blocks stride over tiles; else 0
 
     // From `warp`.
     const Var *warp_lane;
     Block warp_registers;
 
-    VarList ordered_lanes; // of unrolled loops whose trips may meet in memory
     Needs needs;
     RemarkList remarks;
     bool is_refused; // the recipe does not fit the kernel; a remark says why
@@ -53,6 +55,7 @@ typedef struct {
 
 int tile_size(const Dimension *dimension);
 int threads_of(const Twin *twin);
+const Expr *thread_in_block(const Twin *twin); // of a kernel whose points do not cooperate
 // Of the shared arrays whose size is known.
 int64_t shared_bytes(Arena *arena, Block body);
 // Whether the twin writes the root, or an array that may be the same one.
@@ -64,11 +67,14 @@ bool note_missed(Twin *twin, PassId pass, int rule, Location at, const char *for
 
 // The passes, in the order in which they run. Each file opens with an example and its rules.
 void promote(Twin *twin);
+void split(Twin *twin);
 void unroll(Twin *twin);
 void remap(Twin *twin);
 void warp(Twin *twin);
 void stage(Twin *twin);
 void coarsen(Twin *twin);
+void combine(Twin *twin);
 void vectorize(Twin *twin);
 void prefetch(Twin *twin);
 void reorder(Twin *twin);
+void divide(Twin *twin);

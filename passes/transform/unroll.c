@@ -50,24 +50,41 @@ static Block body_of_trip(Arena *arena, const Stmt *loop, const Expr *trip) {
 static const Stmt *lanes_of_trips(Twin *twin, const Stmt *loop, const Expr *first, int count,
                                   const char *name) {
     Arena *arena = twin->arena;
-    const Var *lane = new_index(arena, name, 0);
-    if (!shares_no_memory(twin, loop))
-        APPEND(arena, twin->ordered_lanes, lane);
+    Var *lane = new_var(arena, name, &type_int, STORAGE_LOCAL);
+    lane->is_ordered = !shares_no_memory(twin, loop);
     return lane_loop(arena, loop->at, lane, count,
                      body_of_trip(arena, loop, plus(arena, first, use(arena, lane))));
 }
 
-// NULL if it cannot be shown to fit an int.
+// Where the last thread of a block starts, in a loop like `for (i = threadIdx.x; i < n; i += blockDim.x)`.
+// Counting trips from there gives all threads the same chunks.
+static const Expr *latest_begin(const Twin *twin, const Stmt *loop) {
+    Arena *arena = twin->arena;
+    const Expr *begin = loop->begin;
+    FOR_EACH (axis, twin->nest->axes) {
+        Poly stride, rest;
+        if (axis->end->op == OP_INT && loop->step->op == OP_INT &&
+            axis->end->integer <= loop->step->integer &&
+            poly_split(arena, poly_of(arena, begin), axis->var, &stride, &rest) &&
+            poly_equal(stride, poly_constant(arena, 1)))
+            begin = replace_in_expr(arena, begin, use(arena, axis->var), shifted(arena, axis->end, -1));
+    }
+    return begin;
+}
+
+static bool is_block_stride(const Twin *twin, const Stmt *loop) {
+    return twin->nest->is_cooperative && loop->begin->op == OP_VAR && latest_begin(twin, loop) != loop->begin;
+}
+
+// How many trips every thread makes at least. NULL if that cannot be shown to fit an int.
 static const Expr *trip_count(Twin *twin, const Stmt *loop, Ranges ranges) {
     Arena *arena = twin->arena;
     if (loop->var->type != &type_int)
         return NULL;
-    const Expr *end = arithmetic(arena, OP_MAX, loop->end, loop->begin);
-    const Expr *length =
-        minus(arena, plus(arena, minus(arena, end, loop->begin), loop->step), int_const(arena, 1));
-    if (is_int(loop->step, 1))
-        length = minus(arena, end, loop->begin);
-    if (length->op != OP_INT && !(is_int(loop->begin, 0) && is_int(loop->step, 1))) {
+    const Expr *begin = latest_begin(twin, loop);
+    const Expr *length = plus(arena, minus(arena, arithmetic(arena, OP_MAX, loop->end, begin), begin),
+                              shifted(arena, loop->step, -1));
+    if (length->op != OP_INT && !(is_int(begin, 0) && is_int(loop->step, 1))) {
         const Expr *enclosed = enclosure(arena, ranges, length);
         if (!enclosed)
             return NULL;
@@ -95,7 +112,7 @@ static Stmt *strip_mine(Arena *arena, const Stmt *loop, const Expr *trips, int f
     leftover->begin = plus(arena, loop->begin, times(arena, whole, loop->step));
     leftover->role = ROLE_LEFTOVER;
     leftover->unroll = 0;
-    if (!same_expr(whole, trips))
+    if (!same_expr(whole, trips) || loop->begin->op != OP_INT)
         APPEND(arena, *out, leftover);
     return chunks;
 }
@@ -158,15 +175,26 @@ static bool try_jam(Twin *twin, const Stmt *loop, const Expr *trips, Ranges rang
     return true;
 }
 
+// The threads of a block go through the trips that only some of them make together, too.
+static const Stmt *in_step(Arena *arena, const Stmt *leftover, const Expr *first) {
+    const Expr *counter = use(arena, leftover->var), *value = plus(arena, counter, first);
+    Stmt *loop = with_body(arena, leftover,
+                           block_of(arena, if_then(arena, leftover->at, below(arena, value, leftover->end),
+                                                   replace_in_block(arena, leftover->body, counter, value))));
+    loop->begin = collected(arena, minus(arena, leftover->begin, first));
+    return loop;
+}
+
 static bool try_chunks(Twin *twin, const Stmt *loop, const Expr *trips, Block *out) {
     Arena *arena = twin->arena;
     const int factor = twin->recipe.values[UNROLL_FACTOR];
-    if (factor == 1 || (trips->op == OP_INT && trips->integer < factor) ||
-        !collect_accesses(arena, loop->body).count)
+    if ((trips->op == OP_INT && trips->integer < factor) || !collect_accesses(arena, loop->body).count)
         return false;
     Stmt *chunks = strip_mine(arena, loop, trips, factor, out);
     chunks->body = block_of(arena, lanes_of_trips(twin, loop, use(arena, chunks->var), factor,
                                                   arena_format(arena, "%s_lane", loop->var->name)));
+    if (is_block_stride(twin, loop))
+        out->items[out->count - 1] = in_step(arena, out->items[out->count - 1], loop->begin);
     note_applied(twin, PASS_UNROLL, loop->at, "the loop over `%s` takes %d trips at a time", loop->var->name,
                  factor);
     return true;
@@ -178,7 +206,8 @@ static bool is_straight(const Stmt *loop) {
 
 static bool try_unroll(Twin *twin, const Stmt *loop, Ranges ranges, bool may_jam, Block *out) {
     const bool is_outer = find_rolled_loop(loop->body);
-    if (is_outer ? !may_jam || twin->recipe.values[UNROLL_JAM] == 1 : twin->recipe.values[UNROLL_FACTOR] == 1)
+    if (is_outer ? !may_jam || twin->recipe.values[UNROLL_JAM] == 1
+                 : twin->recipe.values[UNROLL_FACTOR] == 1 && !is_block_stride(twin, loop))
         return false;
     if (!is_straight(loop))
         return note_missed(twin, PASS_UNROLL, 1, loop->at,

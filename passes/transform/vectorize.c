@@ -32,14 +32,12 @@ static bool is_on_every_lane(const Access *access) {
 }
 
 static bool has_steady_address(const Stretch *stretch, const Access *access) {
-    return !poly_mentions_any(access->bytes, stretch->changing) &&
-           !reads_memory(access->place->operands[0]) &&
-           (access->place->count == 1 || !reads_memory(access->place->operands[1]));
+    return !poly_mentions_any(access->bytes, stretch->changing) && !has_loaded_address(access->place);
 }
 
-static bool is_under_ordered_lane(const Twin *twin, const Access *access) {
+static bool is_under_ordered_lane(const Access *access) {
     FOR_EACH (around, access->path)
-        if (vars_contain(twin->ordered_lanes, (*around)->var))
+        if ((*around)->var && (*around)->var->is_ordered)
             return true;
     return false;
 }
@@ -50,8 +48,9 @@ static bool can_move(const Stretch *stretch, const Access *access) {
     FOR_EACH (other, stretch->accesses) {
         if (other->root != access->root || (!is_store && other->kind == ACCESS_LOAD))
             continue;
-        const bool is_passed = is_store ? other > access : other < access;
-        if (is_under_ordered_lane(stretch->twin, other) ||
+        const bool is_output = other->kind == ACCESS_CALL && other->stmt == access->stmt;
+        const bool is_passed = is_output || (is_store ? other > access : other < access);
+        if (is_under_ordered_lane(other) ||
             (is_passed &&
              !(has_steady_address(stretch, other) && are_distinct(stretch->twin->arena, access, other))))
             return false;
@@ -166,6 +165,10 @@ static int position_of(const Window *window, bool last) {
     return position;
 }
 
+static bool is_clamped(const Window *window) {
+    return expr_has_op(window->like, OP_MIN);
+}
+
 static void add_transfer(Twin *twin, const Window *window, Block *out) {
     const Access *access = window->uses.items[0].access;
     const int most = twin->recipe.values[VECTORIZE_BYTES];
@@ -174,7 +177,8 @@ static void add_transfer(Twin *twin, const Window *window, Block *out) {
     if (width > access->place->type->size)
         note_applied(twin, PASS_VECTORIZE, access->stmt->at, "`%s` is %s %d bytes at a time",
                      access->root->name, window->is_stored ? "written" : "read", width);
-    else if (window->length > 1 && window->is_used[1] && most > width && twin->recipe.assumes_alignment)
+    else if (window->length > 1 && window->is_used[1] && !is_clamped(window) && most > width &&
+             twin->recipe.assumes_alignment)
         note_missed(twin, PASS_VECTORIZE, 4, access->stmt->at,
                     "an access to `%s` stays narrow: it is not aligned", access->root->name);
 }
@@ -224,7 +228,7 @@ static Block vectorize_in(Twin *twin, Block block) {
 
 // Cuts a lane loop that reads along shared memory into pieces of one access each.
 static void split_long_lanes(Arena *arena, const Stmt *loop, Block *out, void *context) {
-    Twin *twin = context;
+    (void)context;
     const AccessList accesses =
         loop->role == ROLE_LANES ? collect_accesses(arena, loop->body) : (AccessList){0};
     FOR_EACH (load, accesses) {
@@ -235,13 +239,10 @@ static void split_long_lanes(Arena *arena, const Stmt *loop, Block *out, void *c
             !poly_equal(stride, poly_constant(arena, load->place->type->size)))
             continue;
         LaneList lanes = {0};
-        const Expr *outer =
-            add_lane(arena, &lanes, arena_format(arena, "%s_part", loop->var->name), count / piece);
-        const Expr *inner = add_lane(arena, &lanes, loop->var->name, piece);
-        FOR_EACH (lane, lanes)
-            if (vars_contain(twin->ordered_lanes, loop->var))
-                APPEND(arena, twin->ordered_lanes, lane->var);
-        const Expr *index = plus(arena, scaled(arena, outer, piece), inner);
+        APPEND(arena, lanes, (Lane){copy_var(arena, loop->var), count / piece});
+        APPEND(arena, lanes, (Lane){copy_var(arena, loop->var), piece});
+        const Expr *index =
+            plus(arena, scaled(arena, use(arena, lanes.items[0].var), piece), use(arena, lanes.items[1].var));
         append_block(
             arena, out,
             in_lane_loops(arena, replace_in_block(arena, loop->body, use(arena, loop->var), index), lanes));
@@ -265,6 +266,6 @@ static Block align_shared_arrays(Arena *arena, Block body) {
 
 void vectorize(Twin *twin) {
     Arena *arena = twin->arena;
-    const Block body = rewrite_stmts(arena, align_shared_arrays(arena, twin->body), split_long_lanes, twin);
+    const Block body = rewrite_stmts(arena, align_shared_arrays(arena, twin->body), split_long_lanes, NULL);
     twin->body = vectorize_in(twin, body);
 }

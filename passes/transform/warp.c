@@ -180,7 +180,7 @@ static bool move_to_registers(Exchange *exchange, const Var *array) {
     exchange->registers = registers;
     Block body = {0};
     if (type->size < 4 || !zero_of(arena, type) || !exchange_in(exchange, twin->body, &body) ||
-        block_mentions(body, array))
+        block_mentions(body, array) || find_divergent_barrier(arena, body, exchange->varying))
         return note_missed(twin, PASS_WARP, 3, access->stmt->at,
                            "`%s` stays in shared memory: its elements do not each belong to one thread",
                            array->name);
@@ -270,6 +270,8 @@ void warp(Twin *twin) {
         if ((*var)->storage == STORAGE_SHARED && !move_to_registers(&exchange, *var))
             twin->is_refused |= !give_each_warp_a_copy(twin, *var);
     }
+    if (twin->is_refused)
+        return;
     twin->body = rewrite_stmts(arena, twin->body, synchronise_warp, NULL);
     note_applied(twin, PASS_WARP, (Location){0},
                  "one warp does the work of a block, and a block has %d warps", warps);

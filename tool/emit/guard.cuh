@@ -91,6 +91,17 @@ inline Span hull(Span a, Span b) {
     return Span(least(a, b), most(a, b));
 }
 
+// For cuhone::divide.
+inline Span shift_for(Span divisor) {
+    int shift = 0;
+    while (shift < 30 && (2ll << shift) < divisor.least)
+        shift++;
+    return shift;
+}
+inline Span multiplier_for(Span divisor) {
+    return (1ll << (32 + shift_for(divisor).least)) / larger(divisor.least, 1) + 1 - (1ll << 32);
+}
+
 // Each holds of every value of the span.
 inline bool equals(Span a, long long value) { return a.least == value && a.most == value; }
 inline bool at_least(Span a, long long value) { return a.is_empty() || (a.is_known() && a.least >= value); }

@@ -23,6 +23,10 @@ template <int bytes, class T> __device__ __forceinline__ void store(T *memory, c
     *(typename Chunk<bytes>::type *)memory = chunk;
 }
 
+template <int bytes, class T> __device__ __forceinline__ void copy(T *to, const T *from) {
+    *(typename Chunk<bytes>::type *)to = *(const typename Chunk<bytes>::type *)from;
+}
+
 // Copies into shared memory in the background where the GPU can, and through registers elsewhere.
 template <int bytes, class T> __device__ __forceinline__ void copy_async(T *shared, const T *global) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
@@ -34,7 +38,7 @@ template <int bytes, class T> __device__ __forceinline__ void copy_async(T *shar
                      : "memory");
     else
 #endif
-        *(typename Chunk<bytes>::type *)shared = *(const typename Chunk<bytes>::type *)global;
+        copy<bytes>(shared, global);
 }
 
 // Closes a group of copies.
@@ -49,6 +53,16 @@ template <int pending> __device__ __forceinline__ void await_copies() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory");
 #endif
+}
+
+// `x / divisor` and `x % divisor`, with the launcher's multiplier_for(divisor) and shift_for(divisor).
+__device__ __forceinline__ int divide(int x, int, int multiplier, int shift) {
+    const unsigned high = (unsigned)((long long)x * multiplier >> 32);
+    return (int)((unsigned)((int)(high + (unsigned)x) >> shift) + ((unsigned)x >> 31));
+}
+
+__device__ __forceinline__ int remainder(int x, int divisor, int multiplier, int shift) {
+    return x - divide(x, divisor, multiplier, shift) * divisor;
 }
 
 // An addition that nvcc fuses with the last product of a library function, as it does in the original.

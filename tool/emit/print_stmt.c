@@ -50,7 +50,8 @@ static void print_copy(Printer *printer, const Stmt *copy) {
     Arena *arena = printer->out->arena;
     const char *helper = copy->role == ROLE_ASYNC     ? "copy_async"
                          : copy->target->op == OP_VAR ? "load"
-                                                      : "store";
+                         : copy->value->op == OP_VAR  ? "store"
+                                                      : "copy";
     text_format(printer->out, "cuhone::%s<%d>(", helper, copy->bytes);
     print_expr(printer, address_of(arena, copy->target));
     text_add(printer->out, ", ");

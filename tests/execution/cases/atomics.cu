@@ -3,6 +3,7 @@
 // RECIPE:
 // RECIPE: --set coarsen.x=4 => coarsen
 // RECIPE: --set warp.blocks=1
+// RECIPE: --set combine.blocks=3 --set combine.cells=10 --set remap.x=32 --set coarsen.x=2 => combine
 #include "scenario.h"
 
 static const int SIZES[] = {1, 31, 32, 33, 1000, 2051};

@@ -3,7 +3,7 @@
 // RECIPE:
 // RECIPE: --set coarsen.x=4 --set coarsen.y=2 --set coarsen.z=2 --set stage.depth=0 => coarsen vectorize
 // RECIPE: --set coarsen.x=1 --set coarsen.y=3 --set remap.x=16 --set remap.y=4 => coarsen
-// RECIPE: --set stage.depth=2 => stage
+// RECIPE: --set coarsen.x=2 --skip remap => coarsen divide
 #include "scenario.h"
 
 static const dim3 EXTENTS[] = {{1, 1}, {1, 70}, {70, 1}, {31, 33}, {64, 32}, {65, 17}, {132, 37}};

@@ -60,7 +60,7 @@ cudaError_t validate(const Configuration &launch, const cudaFuncAttributes &kern
 }
 
 // The driver's cuPointerGetAttributes, which answers zeros for memory that it does not know.
-int get_pointer_attributes(unsigned count, const int *attributes, void **answers, uintptr_t pointer) {
+int get_pointer_attributes(unsigned count, int *attributes, void **answers, unsigned long long pointer) {
     constexpr int range_start = 11, range_size = 12;
     std::pair<uintptr_t, size_t> range;
     if (auto found = allocations.upper_bound(pointer); found != allocations.begin()) {
