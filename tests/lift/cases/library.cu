@@ -17,6 +17,18 @@ __global__ void mathematics(float *a, int n) {
     a[3] = std::isnan(a[0]) ? -INFINITY : std::numeric_limits<float>::max();
 }
 
+// CHECK-LABEL: lifted integer_power
+// CHECK: a[0] = (float)(pow(a[0], 2) * (double)a[1]);
+// CHECK-NEXT: a[1] = (float)(pow(a[0], n) * (double)a[1]);
+// CHECK-NEXT: a[2] = pow(a[0], 2.0f) * a[1];
+// CHECK-NEXT: a[3] = (float)(pow(a[0], (unsigned)n) * pow(a[0], (short)n) * (double)a[1]);
+__global__ void integer_power(float *a, int n) {
+    a[0] = pow(a[0], 2) * a[1];
+    a[1] = std::pow(a[0], n) * a[1];
+    a[2] = pow(a[0], 2.0f) * a[1];
+    a[3] = pow(a[0], (unsigned)n) * pow(a[0], (short)n) * a[1];
+}
+
 // CHECK-LABEL: lifted standard_minimum
 // CHECK: a[0] = a[2] < a[1] ? a[2] : a[1];
 __global__ void standard_minimum(float *a) {

@@ -55,11 +55,11 @@ __global__ void renamed(float grid[][8], const void *stream, const int *block, i
 // CHECK-NEXT: a_index += (long long)threadIdx.x;
 // CHECK-NEXT: while (true) {
 // CHECK-NEXT:     const int before = n_2;
-// CHECK-NEXT:     n_2 = before - 1;
+// CHECK-NEXT:     n_2 -= 1;
 // CHECK-NEXT:     if (!(bool)before)
 // CHECK-NEXT:         break;
 // CHECK-NEXT:     const long long before_index = a_index;
-// CHECK-NEXT:     a_index = before_index + 1ll;
+// CHECK-NEXT:     a_index += 1ll;
 // CHECK-NEXT:     a[before_index] = 0.0f;
 // CHECK-NEXT: }
 __global__ void assigned(float *a, int n) {

@@ -205,12 +205,6 @@ __global__ void __launch_bounds__(sizeof(Filter)) unreadable_bounds(int *a) {
     *a = 0;
 }
 
-// CHECK: // refused integer_power
-// CHECK-NEXT: lift:[[@LINE+2]]: `pow` of a float and an integer is a double for nvcc and a float for
-__global__ void integer_power(float *a) {
-    *a = pow(*a, 2);
-}
-
 // CHECK: // refused narrowed_argument
 // CHECK-NEXT: lift:[[@LINE+2]]: clang and nvcc choose different overloads of `ldexp`
 __global__ void narrowed_argument(float *a) {

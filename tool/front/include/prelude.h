@@ -29,6 +29,12 @@ CUHONE_HOST_MIN_MAX(double, double, float)
 __host__ float rsqrtf(float);
 __host__ double rsqrt(double);
 
+// nvcc's result is a double, and that of clang's own overload a float. The attribute breaks the tie.
+__device__ double pow(float, int) __attribute__((enable_if(true, "")));
+namespace std {
+using ::pow;
+}
+
 // Loads and stores with a cache hint. Templates lose to the overloads that newer versions of clang have.
 template <typename T> struct __cuhone_same {
     typedef T type;

@@ -71,9 +71,6 @@ static Operand lift_overloaded(Lifter *lifter, LibraryCall library, Effect effec
         cannot_lift(lifter,
                     "clang and nvcc choose different overloads of `%s`; call `%sf`, or cast the arguments",
                     library.name, library.name);
-    if (!strcmp(library.name, "pow") && library.shape->scalar == &type_float && !has_only_floats)
-        cannot_lift(lifter, "`pow` of a float and an integer is a double for nvcc and a float for clang; "
-                            "call `powf`, or cast the base to double");
     library.arguments = written;
     return lift_plain_call(lifter, &library, effect);
 }

@@ -110,11 +110,12 @@ Operand lift_update(Lifter *lifter, Op op, CXCursor target, CXCursor source, boo
 static Operand lift_increment(Lifter *lifter, Op op, CXCursor target, bool is_postfix, bool is_used) {
     const Value *const one = scalar_value(lifter, int_const(lifter->arena, 1));
     const Place *const place = lift_lvalue(lifter, target);
-    const Value *old = load_value(lifter, place);
-    if (is_postfix && is_used)
-        old = freeze_value(lifter, old, "before");
-    const Operand result =
-        finish_assignment(lifter, place, updated(lifter, op, place->shape, old, one), is_used && !is_postfix);
+    const Value *const loaded = load_value(lifter, place);
+    const Value *const old = is_postfix && is_used ? freeze_value(lifter, loaded, "before") : loaded;
+    // Memory is read once. A variable steps from itself, so that the passes see `*p++` as a counter.
+    const Value *const next =
+        updated(lifter, op, place->shape, place->kind == PLACE_OBJECT ? loaded : old, one);
+    const Operand result = finish_assignment(lifter, place, next, is_used && !is_postfix);
     return is_postfix ? value_operand(place->shape, old) : result;
 }
 
