@@ -153,3 +153,24 @@ const Stmt *find_divergent_barrier(Arena *arena, Block block, VarList sources) {
     VarList varying = influenced_by(arena, block, sources);
     return find_stmt(block, is_divergent_barrier, &varying);
 }
+
+static bool is_influenced(const Access *write, VarList vars) {
+    FOR_EACH (around, write->path)
+        if (is_loop(*around) ? steers_loop(*around, vars) : expr_mentions_any((*around)->value, vars))
+            return true;
+    return write->kind == ACCESS_CALL || expr_mentions_any(write->stmt->value, vars) ||
+           expr_mentions_any(write->place, vars);
+}
+
+VarList influenced_through_shared(Arena *arena, Block body, VarList vars) {
+    const AccessList accesses = collect_accesses(arena, body);
+    for (int known = -1; known != vars.count;) {
+        known = vars.count;
+        vars = influenced_by(arena, body, vars);
+        FOR_EACH (write, accesses)
+            if (write->kind != ACCESS_LOAD && write->root->storage == STORAGE_SHARED &&
+                is_influenced(write, vars))
+                add_var(arena, &vars, write->root);
+    }
+    return vars;
+}

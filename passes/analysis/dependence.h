@@ -14,6 +14,8 @@ bool iterations_are_independent(Arena *arena, const Stmt *loop, Needs *needs);
 
 // `sources` and every local whose value can depend on them, through data or through control.
 VarList influenced_by(Arena *arena, Block block, VarList sources);
+// The same, with the shared arrays that such a value, or an atomic, is written to.
+VarList influenced_through_shared(Arena *arena, Block body, VarList vars);
 
 // Whether the variables decide how often a loop runs, by its header or by a jump.
 bool steers_loop(const Stmt *loop, VarList vars);

@@ -12,7 +12,7 @@ typedef enum {
     STORAGE_CONSTANT, // an array that stands for a __constant__ or const __device__ variable
 } Storage;
 
-enum { MAX_RANK = 6 };
+enum { MAX_RANK = 10 };
 
 typedef struct {
     int id;

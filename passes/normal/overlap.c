@@ -101,7 +101,10 @@ static bool share_a_cell(Arena *arena, const Access *left, const Access *right) 
     FOR_EACH (term, left->bytes)
         if (term->degree)
             cell = least_of(cell, llabs(term->coefficient));
-    return poly_is_constant(gap) && llabs(poly_constant_term(gap)) < cell;
+    const int64_t distance = poly_constant_term(gap);
+    return poly_is_constant(gap) &&
+           most_of(left->place->type->size, distance + right->place->type->size) - least_of(distance, 0) <=
+               cell;
 }
 
 // A call in place is safe when each point reads its own cell before it writes it, because passes only

@@ -30,7 +30,7 @@ static Prediction predict_work(const Twin *twin, const CuhoneDevice *device, Wor
     const int resident =
         cuhone_resident_blocks(device, threads, work.registers, (int)shared_bytes(twin->arena, twin->body));
     if (!resident || work.registers > MAX_REGISTERS)
-        return (Prediction){INFINITY, INFINITY, 0, "registers"};
+        return (Prediction){INFINITY, INFINITY, 0, "registers", work.code_size};
 
     const double blocks = ceil(work.blocks / device->multiprocessors); // on the busiest SM
     const double waves = blocks <= resident ? 1 : blocks / resident + 0.25;
@@ -38,27 +38,30 @@ static Prediction predict_work(const Twin *twin, const CuhoneDevice *device, Wor
         work.stall_cycles + work.instructions * issue_interval(twin) + work.memory_cycles + L2_LATENCY;
     const double dram_speed =
         work.dram_bytes < device->l2_bytes / 2 ? device->l2_bytes_per_second : device->dram_bytes_per_second;
+    // In a single wave, no other block fills the gaps that waiting leaves in the traffic.
+    const double transfer = work.dram_bytes / dram_speed, wait = waves * alone / device->hertz;
     const Roof roofs[] = {
         {"issue", blocks * warps * work.instructions / SCHEDULERS / device->hertz},
         {"L1", blocks * warps * work.memory_cycles / device->hertz},
         {"L2", work.l2_bytes / device->l2_bytes_per_second * 0.6},
-        {"DRAM", work.dram_bytes / dram_speed},
-        {"latency", waves * alone / device->hertz},
+        {"DRAM", waves == 1 ? hypot(transfer, work.stall_cycles / device->hertz) : transfer},
+        {"latency", wait},
         {"block launches", launched_blocks * block_launch_seconds},
         {"atomics", work.serial_atomics * serial_atomic_seconds},
     };
     // Roofs that are close to each other get in each other's way.
     const Roof *highest = roofs;
-    double cubes = 0;
+    double powers = 0;
     for (int i = 0; i < COUNT_OF(roofs); i++) {
-        cubes += pow(roofs[i].seconds, 3);
+        powers += pow(roofs[i].seconds, 4);
         highest = roofs[i].seconds > highest->seconds ? &roofs[i] : highest;
     }
-    const double seconds = launch_seconds + cbrt(cubes);
+    const double seconds = launch_seconds + pow(powers, 0.25);
     const double joules = device->idle_watts * seconds +
                           work.blocks * warps * work.instructions * instruction_joules +
                           work.l2_bytes * l2_joules + work.dram_bytes * dram_joules;
-    return (Prediction){seconds, joules, resident * warps * WARP_SIZE / device->threads, highest->name};
+    return (Prediction){seconds, joules, resident * warps * WARP_SIZE / device->threads, highest->name,
+                        work.code_size};
 }
 
 Prediction predict(const Twin *twin, const CuhoneDevice *device, Size size, int registers) {
@@ -81,7 +84,7 @@ double score_of(Prediction prediction, Objective objective) {
 
 // Son and Kandemir's d = ceil(Td / (s + Tpf)). A chunk's instructions include those that load it.
 int prefetch_distance(const Twin *twin, const CuhoneDevice *device, Size size) {
-    enum { RING_REGISTERS = 128 };
+    enum { RING_REGISTERS = 96 };
     const Work work = count_work(twin, device, size, false);
     if (!work.chunk_registers || work.chunk_instructions == 0)
         return 0;

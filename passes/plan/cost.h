@@ -9,6 +9,7 @@ typedef struct {
     double seconds, joules;
     double occupancy;
     const char *limit; // "DRAM", "latency", ...
+    double code_size;
 } Prediction;
 
 // `registers` is ptxas's count, or 0 for the model's own estimate.

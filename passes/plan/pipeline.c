@@ -24,8 +24,11 @@ static Block closed_body(const Twin *twin) {
         APPEND(arena, free, axis->var);
     FOR_EACH (dimension, twin->dimensions)
         APPEND(arena, free, dimension->place);
-    for (int d = 0; d < 3 && nest->is_cooperative && !twin->dimensions.count; d++)
-        APPEND(arena, free, nest->block_index[d]);
+    VarList declared = {0};
+    collect_declared(arena, twin->prologue, &declared);
+    for (int d = 0; d < 3 && nest->is_cooperative; d++)
+        if (!vars_contain(declared, nest->block_index[d]))
+            APPEND(arena, free, nest->block_index[d]);
     if (twin->warp_lane)
         APPEND(arena, free, twin->warp_lane);
     Block body = twin->prologue;
@@ -70,8 +73,8 @@ Twin *build_twin(Arena *arena, const Nest *nest, const Settings *settings, Recip
 
 Recipe plain_recipe(const Nest *nest) {
     Recipe recipe = {.keeps_axes = true};
-    const ParamId ones[] = {COARSEN_X,     COARSEN_Y,  COARSEN_Z,       COARSEN_RUN,
-                            UNROLL_FACTOR, UNROLL_JAM, VECTORIZE_BYTES, COMBINE_CELLS};
+    const ParamId ones[] = {COARSEN_X,        COARSEN_Y,     COARSEN_Z,  COARSEN_RUN,     COARSEN_BLOCKS_X,
+                            COARSEN_BLOCKS_Y, UNROLL_FACTOR, UNROLL_JAM, VECTORIZE_BYTES, COMBINE_CELLS};
     for (int i = 0; i < COUNT_OF(ones); i++)
         recipe.values[ones[i]] = 1;
     const int64_t *hinted = nest->hints.block;

@@ -149,6 +149,24 @@ static void set_thresholds(const Planner *planner, Choice *choice, const Twin *s
     choice->when = text_string(&when);
 }
 
+// A twin for few points may lose on many, where the original fills the GPU by itself.
+static void set_ceiling(const Planner *planner, ChoiceList tiers, Size largest) {
+    Arena *arena = planner->problem->arena;
+    Size size = tiers.items[0].size;
+    while (size.points < largest.points &&
+           gain_at(planner, tiers.items[0].twin, (Size){2 * size.points, size.argument}) >= 1)
+        size.points *= 2;
+    if (size.points >= largest.points)
+        return;
+    FOR_EACH (choice, tiers) {
+        require(arena, choice,
+                minus(arena, int_of(arena, &type_llong, (int64_t)size.points),
+                      points_of(arena, planner->problem->nest)),
+                0);
+        choice->when = arena_format(arena, "%s; at most %.0f points", choice->when, size.points);
+    }
+}
+
 static bool assumes_more_alignment(const Twin *twin) {
     FOR_EACH (need, twin->needs)
         if (need->kind == NEED_MULTIPLE ||
@@ -186,6 +204,8 @@ static ChoiceList plan_tiers(const Planner *planner, SizeList sizes, bool assume
     }
     for (int i = 0; i < tiers.count && !forced; i++)
         set_thresholds(planner, &tiers.items[i], i + 1 < tiers.count ? tiers.items[i + 1].twin : NULL);
+    if (tiers.count && !forced)
+        set_ceiling(planner, tiers, sizes.items[0]);
     for (int i = 0; i < misses.count && !tiers.count && assumes_alignment; i++)
         APPEND(problem->arena, *remarks, misses.items[i]);
     return tiers;

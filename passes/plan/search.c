@@ -9,7 +9,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_CANDIDATES = 600, MAX_LANES = 64, MAX_UNROLLED_WORK = 1024, COMPUTED = -1 };
+enum {
+    MAX_CANDIDATES = 600,
+    MAX_LANES = 64,
+    MAX_UNROLLED_WORK = 1024,
+    CODE_THAT_DOUBLES_TIME = 40000,
+    COMPUTED = -1
+};
 
 typedef struct {
     Recipe recipe;
@@ -28,9 +34,9 @@ static const struct {
     ParamId id;
     int least, most;
 } ranges[] = {
-    {REMAP_X, 4, 256},   {REMAP_Y, 1, 32},     {COARSEN_X, 1, 16},     {COARSEN_Y, 1, 8},
-    {COARSEN_Z, 1, 4},   {COARSEN_RUN, 1, 16}, {UNROLL_FACTOR, 1, 64}, {UNROLL_JAM, 1, 8},
-    {WARP_BLOCKS, 2, 8}, {SPLIT_POINTS, 1, 8},
+    {REMAP_X, 4, 256},   {REMAP_Y, 1, 32},         {COARSEN_X, 1, 16},       {COARSEN_Y, 1, 8},
+    {COARSEN_Z, 1, 4},   {COARSEN_RUN, 1, 16},     {UNROLL_FACTOR, 1, 64},   {UNROLL_JAM, 1, 8},
+    {WARP_BLOCKS, 2, 8}, {COARSEN_BLOCKS_X, 1, 4}, {COARSEN_BLOCKS_Y, 1, 4}, {SPLIT_POINTS, 1, 8},
 };
 
 Problem new_problem(Arena *arena, const Nest *nest, const Settings *settings, const CuhoneDevice *device) {
@@ -51,6 +57,8 @@ static bool applies_to(const Problem *problem, ParamId id) {
     switch (id) {
     case REMAP_X:
     case REMAP_Y: return !nest->is_cooperative;
+    case COARSEN_BLOCKS_X:
+    case COARSEN_BLOCKS_Y:
     case WARP_BLOCKS: return nest->is_cooperative;
     case UNROLL_FACTOR:
     case PREFETCH_DISTANCE: return has_loop;
@@ -98,7 +106,7 @@ static bool contradicts_hints(const Twin *twin) {
 // Of two recipes that the model cannot tell apart, the smaller one suits more launches.
 static double bulk_of(const Twin *twin) {
     const int *values = twin->recipe.values;
-    double bulk = log2(values[UNROLL_FACTOR] * values[UNROLL_JAM]) + !!values[STAGE_DEPTH] +
+    double bulk = log2(values[UNROLL_FACTOR] * values[UNROLL_JAM]) / 2 + !!values[STAGE_DEPTH] +
                   !!values[PREFETCH_DISTANCE] + fabs(log2(threads_of(twin) / 256.0)) / 2 +
                   twin->recipe.splits_axes + 30 * !!values[SPLIT_POINTS];
     FOR_EACH (dimension, twin->dimensions)
@@ -109,7 +117,9 @@ static double bulk_of(const Twin *twin) {
 // Limits on the planner's own choices, which keep code small and blocks sensible.
 static bool is_reasonable(const Search *search, const Twin *twin) {
     const int *values = twin->recipe.values, threads = threads_of(twin);
-    const int lanes = values[COARSEN_X] * values[COARSEN_Y] * values[COARSEN_Z] * values[UNROLL_JAM];
+    int lanes = values[UNROLL_JAM];
+    FOR_EACH (dimension, twin->dimensions)
+        lanes *= dimension->lanes;
     const bool sets_threads = search->is_free[REMAP_X] || search->is_free[COARSEN_X];
     return lanes <= MAX_LANES && lanes * values[UNROLL_FACTOR] <= MAX_UNROLLED_WORK &&
            !(sets_threads && (threads < WARP_SIZE || (threads > 512 && !twin->nest->is_cooperative))) &&
@@ -133,10 +143,11 @@ static Candidate evaluate(Search *search, Recipe recipe) {
     const Arena mark = *problem->arena;
     const Twin *twin = build(search, candidate.recipe);
     if (twin && !twin->is_refused) {
-        const double score =
-            score_of(predict(twin, problem->device, search->size, 0), problem->settings->objective);
+        const Prediction prediction = predict(twin, problem->device, search->size, 0);
+        const double score = score_of(prediction, problem->settings->objective) *
+                             (1 + prediction.code_size / CODE_THAT_DOUBLES_TIME);
         candidate.score =
-            fmin(score, 1e9) * (1 + 0.003 * bulk_of(twin)) * (is_reasonable(search, twin) ? 1 : 1e9);
+            fmin(score, 1e9) * (1 + 0.006 * bulk_of(twin)) * (is_reasonable(search, twin) ? 1 : 1e9);
     }
     arena_rewind(problem->arena, mark);
     search->tried[search->count++] = candidate;
@@ -163,8 +174,10 @@ static void consider_neighbours(Search *search, Recipe from, Candidate *best) {
         ParamId first, second;
         bool together;
     } pairs[] = {
-        {COARSEN_X, COARSEN_RUN, true}, {REMAP_X, REMAP_Y, false},   {COARSEN_X, COARSEN_Y, false},
-        {REMAP_X, COARSEN_X, false},    {REMAP_Y, COARSEN_Y, false}, {REMAP_X, UNROLL_FACTOR, false},
+        {COARSEN_X, COARSEN_RUN, true},       {REMAP_X, REMAP_Y, false},
+        {COARSEN_X, COARSEN_Y, false},        {REMAP_X, COARSEN_X, false},
+        {REMAP_Y, COARSEN_Y, false},          {REMAP_X, UNROLL_FACTOR, false},
+        {COARSEN_Y, COARSEN_BLOCKS_Y, false}, {COARSEN_X, COARSEN_BLOCKS_X, false},
     };
     for (int doubles = 0; doubles < 2; doubles++) {
         for (int i = 0; i < COUNT_OF(ranges); i++) {
@@ -212,7 +225,11 @@ static void climb_from_seeds(Search *search, Recipe seed, int axes, Candidate *b
     values[UNROLL_FACTOR] = 4;
     climb(search, seed, best);
 
-    values[WARP_BLOCKS] = 4;
+    values[WARP_BLOCKS] = axes == 1 ? 4 : 0;
+    if (axes > 1) {
+        values[COARSEN_BLOCKS_X] = values[COARSEN_BLOCKS_Y] = 2;
+        values[COARSEN_Y] = search->problem->nest->is_cooperative ? 1 : 4;
+    }
     values[UNROLL_FACTOR] = 16;
     values[STAGE_DEPTH] = 2;
     if (axes == 1) {

@@ -27,6 +27,8 @@ typedef enum {
     COARSEN_Y,
     COARSEN_Z,
     COARSEN_RUN,
+    COARSEN_BLOCKS_X,
+    COARSEN_BLOCKS_Y,
     WARP_BLOCKS,
     UNROLL_FACTOR,
     UNROLL_JAM,

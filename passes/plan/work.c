@@ -158,13 +158,18 @@ static void count_global(Counter *counter, const Site *site, const Expr *place, 
     *site->pending = fmax(*site->pending, latency * (1 + has_loaded_address(place)) / site->overlap);
 }
 
+static void count_instructions(Counter *counter, const Site *site, double count) {
+    counter->work.code_size += count;
+    counter->work.instructions += count * site->repeats;
+}
+
 static void count_access(Counter *counter, const Site *site, const Expr *place, int bytes, AccessKind kind) {
     LaneScope lanes = site->lanes;
     const double issued = kind == ACCESS_CALL ? leave_lanes(&lanes) : lane_copies(&lanes, place);
     if (site->repeats == 0)
         return;
     const bool is_global = place->var->storage == STORAGE_PARAM || place->var->storage == STORAGE_GLOBAL;
-    counter->work.instructions += issued * site->repeats * (is_global ? 2 : 1);
+    count_instructions(counter, site, issued * (is_global ? 2 : 1));
     if (is_global) {
         count_global(counter, site, place, bytes, kind, issued);
     } else if (place->var->storage == STORAGE_SHARED) {
@@ -213,8 +218,9 @@ static bool stores_to_global(const Stmt *stmt, void *context) {
 
 static double overlap_in(const Counter *counter, const Stmt *loop) {
     const int ring = counter->twin->recipe.values[PREFETCH_DISTANCE];
-    if (loop->role == ROLE_RING)
-        return ring / (ring + 1.0);
+    if (loop->role ==
+        ROLE_RING) // a warp has few scoreboards, so it also waits for loads that it does not need yet
+        return 0.6 * ring / (ring + 1.0);
     const bool is_rolled = loop->unroll == 1 || find_rolled_loop(loop->body) || block_jumps_out(loop->body) ||
                            find_synchronisation(loop->body) ||
                            (counter->is_original && find_stmt(loop->body, stores_to_global, NULL));
@@ -248,7 +254,7 @@ static void count_loop(Counter *counter, Site site, const Stmt *loop) {
 
 static void count_copy(Counter *counter, Site site, const Stmt *copy) {
     if (copy->role == ROLE_ASYNC)
-        site.overlap = fmax(counter->twin->recipe.values[STAGE_DEPTH] - 1, 1);
+        site.overlap = 0.8 * fmax(counter->twin->recipe.values[STAGE_DEPTH] - 1, 1);
     if (is_memory(copy->value))
         count_access(counter, &site, copy->value, copy->bytes, ACCESS_LOAD);
     if (is_memory(copy->target))
@@ -279,7 +285,7 @@ static void count_stmt(Counter *counter, Site *site, const Stmt *stmt) {
         count_copy(counter, *site, stmt);
         return;
     }
-    counter->work.instructions += site->repeats * operation_cost(&site->lanes, counter->device, stmt);
+    count_instructions(counter, site, operation_cost(&site->lanes, counter->device, stmt));
     count_loads(counter, site, stmt->value, ACCESS_LOAD);
     count_loads(counter, site, stmt->target, ACCESS_STORE);
     if (stmt->kind == STMT_DECLARE)
@@ -346,6 +352,10 @@ static void find_grid(Counter *counter, Size size) {
     find_extents(nest, size, extents);
     for (int d = 0; d < 3; d++)
         grid[d] = nest->is_cooperative ? extents[nest->axes.count + d] : 1;
+    FOR_EACH (dimension, twin->dimensions)
+        for (int d = 0; d < 3; d++)
+            if (dimension->axis.var == nest->block_index[d])
+                grid[d] = ceil(grid[d] / dimension->lanes);
     if (twin->warp_lane)
         grid[0] = ceil(grid[0] / twin->block[1]);
     for (int d = 0; d < twin->dimensions.count && !nest->is_cooperative; d++)

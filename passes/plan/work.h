@@ -10,11 +10,12 @@ typedef struct {
 } Size;
 
 // Latencies, in cycles.
-enum { DRAM_LATENCY = 800, L2_LATENCY = 300, L1_LATENCY = 35 };
+enum { DRAM_LATENCY = 900, L2_LATENCY = 300, L1_LATENCY = 35 };
 
 typedef struct {
     double blocks;
-    int registers; // an estimate
+    double code_size; // in instructions, without the edge
+    int registers;    // an estimate
 
     // Of one warp.
     double instructions;

@@ -6,10 +6,14 @@
 // Legal when:
 //   (1) no barrier is under a condition that differs between threads;
 //   (2) no thread returns from inside a loop;
-//   (3) the lanes' copies of a thread's own arrays stay small.
+//   (3) the lanes' copies of a thread's own arrays stay small;
+// and, for lanes that are whole blocks:
+//   (4) the blocks reach the same barriers, and lanes beyond the grid can keep in step (see edge.h);
+//   (5) their copies of the shared arrays have a constant size, and fit in 48 KB.
 #include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
+#include "passes/transform/blocks.h"
 #include "passes/transform/distribute.h"
 #include "passes/transform/edge.h"
 #include "passes/transform/interior.h"
@@ -54,21 +58,20 @@ static void add_share(Twin *twin, Layout *layout, const Dimension *dimension) {
 }
 
 // Whether a tile can cross an end of the axis.
-static bool has_edge(const Twin *twin, const Dimension *dimension) {
+static bool has_edge(const Dimension *dimension) {
     const Axis *axis = &dimension->axis;
     const int size = tile_size(dimension);
     const bool is_tiled_exactly = axis->begin->op == OP_INT && axis->end->op == OP_INT &&
                                   axis->begin->integer % size == 0 && axis->end->integer % size == 0;
-    return !twin->nest->is_cooperative && size > 1 && !is_tiled_exactly;
+    return size > 1 && !is_tiled_exactly;
 }
 
 static Block at_points(const Twin *twin, const Layout *layout, Block body, bool clamps) {
     Arena *arena = twin->arena;
     FOR_EACH (share, layout->shares) {
         const Dimension *dimension = share->dimension;
-        const Expr *point = clamps && has_edge(twin, dimension)
-                                ? clamped(arena, &dimension->axis, share->point)
-                                : share->point;
+        const Expr *point =
+            clamps && has_edge(dimension) ? clamped(arena, &dimension->axis, share->point) : share->point;
         body = replace_in_block(arena, body, use(arena, dimension->axis.var), point);
         body = replace_in_block(arena, body, use(arena, dimension->place), share->place);
     }
@@ -83,7 +86,7 @@ static const Expr *is_within(const Twin *twin, const Layout *layout, Extent exte
     FOR_EACH (share, layout->shares) {
         const Dimension *dimension = share->dimension;
         const Axis *axis = &dimension->axis;
-        if (has_edge(twin, dimension))
+        if (has_edge(dimension))
             condition = both(arena, condition,
                              extent == THIS_LANE  ? all_within(arena, axis, share->point, 1)
                              : extent == ANY_LANE ? any_within(arena, axis, share->first, share->length)
@@ -110,11 +113,10 @@ static Block edge_of(const Twin *twin, const Layout *layout) {
     Arena *arena = twin->arena;
     const Expr *exists = is_within(twin, layout, THIS_LANE);
     const LaneList lanes = layout->lanes;
-    if (twin->nest->is_cooperative)
-        return distribute(arena, at_points(twin, layout, twin->body, false), lanes);
-    if (twin->staged_edge.count)
-        return distribute(arena, masked(arena, at_points(twin, layout, twin->staged_edge, true), exists),
-                          lanes);
+    if (twin->staged_edge.count || twin->nest->is_cooperative) { // every thread must reach the barriers
+        const Block body = twin->staged_edge.count ? twin->staged_edge : twin->body;
+        return distribute(arena, masked(arena, at_points(twin, layout, body, true), exists), lanes);
+    }
 
     Block edge = {0};
     if (can_clamp(twin)) {
@@ -168,7 +170,7 @@ void coarsen(Twin *twin) {
     Layout layout = {.points = 1};
     for (int d = twin->dimensions.count - 1; d >= 0; d--)
         add_share(twin, &layout, &twin->dimensions.items[d]);
-    twin->is_refused = !can_coarsen(twin, layout.points);
+    twin->is_refused = !can_coarsen(twin, layout.points) || !copy_shared_arrays(twin);
     if (twin->is_refused)
         return;
 

@@ -56,7 +56,7 @@ bool can_clamp(const Twin *twin) {
     FOR_EACH (reach, twin->nest->reaches)
         if (may_change(twin, reach->root))
             APPEND(twin->arena, doubt.unsure, reach->root);
-    doubt.unsure = influenced_by(twin->arena, twin->body, doubt.unsure);
+    doubt.unsure = influenced_through_shared(twin->arena, twin->body, doubt.unsure);
     return !find_stmt(twin->body, is_steered, &doubt);
 }
 
@@ -89,10 +89,11 @@ static void mask_write(Arena *arena, const Stmt *stmt, Block *out, void *mask) {
         APPEND(arena, *out, declare(arena, stmt->at, value, stmt->value));
         stmt = assign(arena, stmt->at, stmt->target, use(arena, value));
     }
-    const bool writes = stores || (stmt->value && stmt->value->effect == EFFECT_ATOMIC);
+    const bool writes = stores || (stmt->value && stmt->value->effect == EFFECT_ATOMIC &&
+                                   stmt->value->operands[0]->operands[0]->var->storage != STORAGE_SHARED);
     APPEND(arena, *out, writes ? if_then(arena, stmt->at, mask, block_of(arena, stmt)) : stmt);
 }
 
 Block masked(Arena *arena, Block body, const Expr *mask) {
-    return rewrite_stmts(arena, body, mask_write, (void *)mask);
+    return is_int(mask, 1) ? body : rewrite_stmts(arena, body, mask_write, (void *)mask);
 }

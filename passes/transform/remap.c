@@ -14,7 +14,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_THREADS = 1024, MAX_GRID_YZ = 65535, LOOP_WEIGHT = 4, ROOM_FOR_TILES = 1 << 20 };
+enum { UNTHREADED = 3, MAX_THREADS = 1024, MAX_GRID_YZ = 65535, LOOP_WEIGHT = 4, ROOM_FOR_TILES = 1 << 20 };
 
 // How much gains if neighbouring threads differ in this axis (`as_x`), or if a tile also extends along it.
 static int merit(Arena *arena, AccessList accesses, const Var *axis, bool as_x) {
@@ -97,7 +97,7 @@ static Dimension *add_dimension(Twin *twin, Axis axis, int d, int threads, int l
         .place = new_index(arena, "place", 0),
     };
     APPEND(arena, twin->dimensions, dimension);
-    if (d < 3)
+    if (d < UNTHREADED)
         twin->block[d] = threads;
     return &twin->dimensions.items[twin->dimensions.count - 1];
 }
@@ -194,8 +194,18 @@ static void remap_within_blocks(Twin *twin) {
         add_dimension(twin, *axis, d, side / lanes, lanes);
     }
     for (int d = 0; d < 3; d++) {
+        const Var *index = nest->block_index[d];
+        const bool can_join = d < 2 && !twin->recipe.values[WARP_BLOCKS] && block_mentions(twin->body, index);
+        const int blocks = can_join ? twin->recipe.values[COARSEN_BLOCKS_X + d] : 1;
         twin->grid[d] = use(arena, nest->grid[d]);
-        declared(twin, nest->block_index[d], index_of(arena, OP_BLOCK_IDX, d));
+        if (blocks == 1) {
+            declared(twin, index, index_of(arena, OP_BLOCK_IDX, d));
+            continue;
+        }
+        Dimension *dimension = add_dimension(
+            twin, (Axis){index, int_const(arena, 0), twin->grid[d], NULL, NULL}, UNTHREADED, 1, blocks);
+        twin->grid[d] = tile_count(arena, dimension);
+        set_origin(twin, dimension, index_of(arena, OP_BLOCK_IDX, d));
     }
 }
 

@@ -191,24 +191,9 @@ static bool move_to_registers(Exchange *exchange, const Var *array) {
     return true;
 }
 
-typedef struct {
-    const Var *array, *copies;
-} Slicing;
-
-static const Expr *use_own_slice(Arena *arena, const Expr *expr, void *context) {
-    const Slicing *slicing = context;
-    if (expr->var != slicing->array)
-        return expr;
-    const Expr *start =
-        scaled(arena, cast(arena, &type_int, builtin(arena, OP_THREAD_IDX, 1)), expr->var->type->length);
-    return element(arena, expr->type, slicing->copies, plus(arena, start, expr->operands[0]),
-                   expr->count > 1 ? expr->operands[1] : NULL);
-}
-
 static bool give_each_warp_a_copy(Twin *twin, const Var *array) {
-    Var *copies = copy_var(twin->arena, array);
-    copies->type = array_of(twin->arena, array->type->element, array->type->length * twin->block[1]);
-    twin->body = rewrite_exprs(twin->arena, twin->body, use_own_slice, &(Slicing){array, copies});
+    const Expr *own = cast(twin->arena, &type_int, builtin(twin->arena, OP_THREAD_IDX, 1));
+    twin->body = with_copies_of(twin->arena, twin->body, array, twin->block[1], own);
     return (array->type->length && shared_bytes(twin->arena, twin->body) <= MAX_STATIC_SHARED) ||
            note_missed(twin, PASS_WARP, 2, (Location){0}, "there is no room for a copy of `%s` for each warp",
                        array->name);

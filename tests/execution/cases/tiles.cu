@@ -2,6 +2,7 @@
 //
 // RECIPE:
 // RECIPE: --set coarsen.y=4 => coarsen
+// RECIPE: --set coarsen.x=2 --set coarsen.y=1 --set coarsen.blocks_x=2 --set coarsen.blocks_y=3 --set warp.blocks=0 => coarsen
 // RECIPE: --set coarsen.x=2 --set coarsen.y=2 => coarsen
 #include "scenario.h"
 
