@@ -1,0 +1,165 @@
+// The rules by which a kernel has no normal form, and kernels that come close to each and have one.
+#define GLOBAL_X (blockIdx.x * blockDim.x + threadIdx.x)
+
+// RUN: shuffles normal
+// CHECK-LABEL: == shuffles normal
+// CHECK-NEXT: missed normal (1) at [[@LINE+2]]: `__shfl_xor_sync` depends on which threads run together
+__global__ void shuffles(float *a) {
+    a[GLOBAL_X] = __shfl_xor_sync(~0u, a[GLOBAL_X], 1);
+}
+
+// RUN: fences normal
+// CHECK-LABEL: == fences normal
+// CHECK-NEXT: missed normal (1) at [[@LINE+3]]: `__threadfence`
+__global__ void fences(float *a) {
+    a[GLOBAL_X] = 0;
+    __threadfence();
+}
+
+// RUN: takes_ticket normal
+// CHECK-LABEL: == takes_ticket normal
+// CHECK-NEXT: missed normal (2) at [[@LINE+2]]: the result of `atomicAdd` is used
+__global__ void takes_ticket(int *a, int *next) {
+    a[atomicAdd(next, 1)] = GLOBAL_X;
+}
+
+// RUN: open_shape normal
+// CHECK-LABEL: == open_shape normal
+// CHECK-NEXT: missed normal (3) at [[@LINE+1]]: {{.*}} constant block size
+__global__ void open_shape(float *a) {
+    a[threadIdx.x] = 0;
+    __syncthreads();
+}
+
+// RUN: folds normal
+// CHECK-LABEL: == folds normal
+// CHECK-NEXT: missed normal (4) at [[@LINE+4]]: nvcc may work out this function at compile time
+__global__ void folds(float *a) {
+    float size = blockDim.x;
+    __syncthreads();
+    a[GLOBAL_X] *= rsqrtf(size);
+}
+
+// RUN: reads_back_constant normal
+// CHECK-LABEL: == reads_back_constant normal
+// CHECK-NEXT: missed normal (4) at [[@LINE+5]]
+__global__ void reads_back_constant(float *a, float *b) {
+    int i = GLOBAL_X;
+    a[i] = 0.37f;
+    b[i] = 1;
+    b[i] = __expf(a[i]);
+}
+
+// RUN: function_of_counter normal
+// CHECK-LABEL: == function_of_counter normal
+// CHECK-NEXT: missed normal (4) at [[@LINE+3]]
+__global__ void function_of_counter(float *a) {
+    for (int k = 0; k < 8; k++)
+        a[GLOBAL_X] *= __expf(k);
+}
+
+// RUN: ignores_index normal
+// CHECK-LABEL: == ignores_index normal
+// CHECK-NEXT: missed normal (5) at [[@LINE+1]]: the kernel's work does not depend on the thread's index
+__global__ void ignores_index(float *a) {
+    a[0] = 1;
+}
+
+// RUN: lone_thread normal
+// CHECK-LABEL: == lone_thread normal
+// CHECK-NEXT: missed normal (5) at [[@LINE+1]]: the kernel's blocks have one thread
+__global__ void lone_thread(float *a) {
+    a[blockIdx.x] = 1;
+    __syncthreads();
+}
+
+// RUN: reads_neighbour normal
+// CHECK-LABEL: == reads_neighbour normal
+// CHECK-NEXT: warning normal (6) at [[@LINE+3]]: threads race: one reads `a` where its neighbour along `i`
+__global__ void reads_neighbour(float *a) {
+    int i = GLOBAL_X;
+    a[i] = a[i + 1];
+}
+
+// RUN: repeats_update normal
+// CHECK-LABEL: == repeats_update normal
+// CHECK-NEXT: warning normal (6) at [[@LINE+2]]: threads race: the kernel ignores threadIdx.y
+__global__ void repeats_update(float *a) {
+    a[GLOBAL_X] += 1;
+}
+
+// Near misses.
+
+// RUN: counts normal
+// CHECK-LABEL: == counts normal
+// CHECK: atomicAdd(&bins[a[i]], 1);
+__global__ void counts(int *bins, const int *a) {
+    int unused = atomicAdd(&bins[a[GLOBAL_X]], 1);
+}
+
+// The commonest shape gets the twin.
+// RUN: two_shapes normal
+// CHECK-LABEL: == two_shapes normal
+// CHECK: needs cuhone::equals(block_x, 128)
+__global__ void two_shapes(float *a) {
+    a[threadIdx.x] = 0;
+    __syncthreads();
+}
+
+// RUN: scales_by_data normal
+// CHECK-LABEL: == scales_by_data normal
+// CHECK: rsqrtf(a[bx * 96 + tx] * 96.0f);
+__global__ void scales_by_data(float *a) {
+    __syncthreads();
+    a[GLOBAL_X] = rsqrtf(a[GLOBAL_X] * blockDim.x);
+}
+
+// RUN: reads_other_parity normal
+// CHECK-LABEL: == reads_other_parity normal
+// CHECK: a[2 * i] = a[2 * i + 1];
+__global__ void reads_other_parity(float *a) {
+    int i = GLOBAL_X;
+    a[2 * i] = a[2 * i + 1];
+}
+
+// Threads that a guard sends away do not race.
+// RUN: one_of_each_block normal
+// CHECK-LABEL: == one_of_each_block normal
+// CHECK: a[bx] += 1.0f;
+__global__ void one_of_each_block(float *a) {
+    if (threadIdx.x > 0)
+        return;
+    a[blockIdx.x] += 1;
+}
+
+// Once is as good as eight times.
+// RUN: repeats_store normal
+// CHECK-LABEL: == repeats_store normal
+// CHECK: axis i
+// CHECK-NOT: axis
+// CHECK-NOT: equals(block_y
+__global__ void repeats_store(float *a) {
+    a[GLOBAL_X] = 1;
+}
+
+void launch(float *a, int *b, dim3 grid, dim3 block) {
+    shuffles<<<grid, block>>>(a);
+    fences<<<grid, block>>>(a);
+    takes_ticket<<<grid, block>>>(b, b);
+    open_shape<<<grid, block>>>(a);
+    folds<<<grid, 96>>>(a);
+    reads_back_constant<<<grid, block>>>(a, a);
+    function_of_counter<<<grid, block>>>(a);
+    ignores_index<<<grid, block>>>(a);
+    lone_thread<<<grid, 1>>>(a);
+    reads_neighbour<<<grid, block>>>(a);
+    repeats_update<<<8, dim3(32, 8)>>>(a);
+    counts<<<grid, block>>>(b, b);
+    two_shapes<<<grid, 64>>>(a);
+    two_shapes<<<grid, 128>>>(a);
+    two_shapes<<<1, 128>>>(a);
+    scales_by_data<<<grid, 96>>>(a);
+    reads_other_parity<<<grid, block>>>(a);
+    one_of_each_block<<<64, 32>>>(a);
+    repeats_store<<<8, dim3(32, 8)>>>(a);
+}
