@@ -107,6 +107,25 @@ __global__ void reverses(float *a) {
     a[t] = s[127 - t];
 }
 
+// Each block has its own copy of `own`, and `common` is filled once for both.
+// RUN: joins_blocks coarsen coarsen.blocks_x=2
+// CHECK-LABEL: == joins_blocks coarsen
+// CHECK-DAG: __shared__ float own[128];
+// CHECK-DAG: __shared__ float common[64];
+// CHECK: common[t] = weights[t];
+// CHECK: for (int bx_lane = 0; bx_lane < 2; bx_lane++)
+// CHECK-NEXT: own[bx_lane * 64 + t] =
+// CHECK-NEXT: __syncthreads();
+// CHECK: applied coarsen at [[@LINE+1]]: each thread takes 2 values of `bx`
+__global__ void joins_blocks(float *a, const float *weights) {
+    __shared__ float own[64], common[64];
+    int t = threadIdx.x;
+    common[t] = weights[t];
+    own[t] = a[GLOBAL_X];
+    __syncthreads();
+    a[GLOBAL_X] = own[63 - t] * common[63 - t];
+}
+
 // Near misses.
 
 // RUN: leaves_early coarsen coarsen.x=2
@@ -154,6 +173,28 @@ __global__ void own_array(int *a, int n) {
     a[i] = seen[n / 2];
 }
 
+// RUN: blocks_differ coarsen coarsen.blocks_x=2
+// CHECK-LABEL: == blocks_differ coarsen
+// CHECK-NEXT: refused
+// CHECK-NEXT: missed coarsen (4) at [[@LINE+2]]
+__global__ void blocks_differ(float *a) {
+    for (int k = 0; k < blockIdx.x; k++) {
+        a[GLOBAL_X] += 1;
+        __syncthreads();
+    }
+}
+
+// RUN: no_room coarsen coarsen.blocks_x=2
+// CHECK-LABEL: == no_room coarsen
+// CHECK-NEXT: refused
+// CHECK-NEXT: missed coarsen (5) at [[@LINE+1]]: there is no room for a copy of `s`
+__global__ void no_room(float *a) {
+    __shared__ float s[8192];
+    s[threadIdx.x * 128] = a[GLOBAL_X];
+    __syncthreads();
+    a[GLOBAL_X] = s[0];
+}
+
 void launch(float *a, int *b, dim3 grid, dim3 block, int n) {
     scale<<<grid, block>>>(a, a, *a, n);
     product<<<grid, block>>>(a, a, a, n);
@@ -161,7 +202,10 @@ void launch(float *a, int *b, dim3 grid, dim3 block, int n) {
     chases<<<grid, block>>>(b, b);
     neighbours<<<grid, block>>>(a, a, n);
     reverses<<<1, 128>>>(a);
+    joins_blocks<<<grid, 64>>>(a, a);
     leaves_early<<<grid, 128>>>(a, n);
     returns_in_loop<<<grid, block>>>(a, n);
     own_array<<<grid, block>>>(b, n);
+    blocks_differ<<<grid, 64>>>(a);
+    no_room<<<grid, 64>>>(a);
 }
