@@ -30,7 +30,8 @@ static ObservationList read_notes(Arena *arena, const Numbering *numbering, cons
         const int site = (int)strtol(note->instruction->opcode + strlen(PTX_NOTE), NULL, 10);
         const Term *terms = note->terms.items;
         if (site_numbered(numbering, site) && note->terms.count == 3)
-            APPEND(arena, notes, (Observation){site, terms[0], {terms[1], terms[2]}, FUSES_NEITHER, false});
+            APPEND(arena, notes,
+                   (Observation){site, terms[0], {terms[1], terms[2]}, .fusions = FUSES_NEITHER});
     }
     return notes;
 }
@@ -179,9 +180,11 @@ static void observe_scalings(Arena *arena, const Observer *observer) {
     FOR_EACH (match, products) {
         if (!is_scaling(match->original))
             continue;
-        FOR_EACH (factor, match->probe->terms)
-            FOR_EACH (observation, observer->observations)
+        FOR_EACH (observation, observer->observations) {
+            observation->is_scaling |= observation->result.value == match->probe;
+            FOR_EACH (factor, match->probe->terms)
                 observation->is_scaled |= observation->result.value == factor->value;
+        }
     }
 }
 

@@ -13,7 +13,8 @@ typedef struct {
     int site;
     Term result, operands[2];
     unsigned fusions; // the ways that agree with the original; none if its copies differ
-    bool is_scaled;   // its only use is a scaling; see is_scaling()
+    bool is_scaling;  // see is_scaling()
+    bool is_scaled;   // its only use is a scaling
 } Observation;
 
 typedef LIST(Observation) ObservationList;

@@ -130,17 +130,36 @@ static void fuse_stmt(Arena *arena, const Stmt *stmt, Block *out, void *context)
     capture_factors(arena, &pinner->factors, rewrite_header(arena, stmt, fuse_sum, pinner), out);
 }
 
+static bool is_negative_constant(Term term) {
+    return term.value->kind == VALUE_CONSTANT && term.is_negated;
+}
+
+// A product that ptxas merges with its scaling has no rounding of its own, and pinning would add one. Only a
+// positive scale is merged, so a sign that nvcc moved out of it moves here too.
+static const Expr *pin_product(const Pinner *pinner, const Expr *product) {
+    Arena *arena = pinner->arena;
+    const Expr *const *factors = product->operands;
+    FOR_EACH (observation, pinner->observations) {
+        if (observation->site != product->integer)
+            continue;
+        if (observation->is_scaled)
+            return binary(arena, OP_MUL, factors[0], factors[1]);
+        for (int side = 0; side < 2; side++)
+            if (observation->is_scaling && is_negative_constant(observation->operands[side]))
+                return negated(arena,
+                               binary(arena, OP_MUL_RN, factors[!side], negated(arena, factors[side])));
+    }
+    return binary(arena, OP_MUL_RN, factors[0], factors[1]);
+}
+
 static const Expr *restore_operation(Arena *arena, const Expr *expr, void *context) {
     const Pinner *pinner = context;
     const Site *site = site_of(pinner->numbering, expr);
     if (!site)
-        return expr;
-    // A product that ptxas merges with its scaling has no rounding of its own, and pinning would add one.
-    bool is_scaled = false;
-    FOR_EACH (observation, pinner->observations)
-        is_scaled |= observation->site == expr->integer && observation->is_scaled;
-    return binary(arena, site->op == OP_MUL && !is_scaled ? OP_MUL_RN : site->op, expr->operands[0],
-                  expr->operands[1]);
+        return expr->op == OP_NEG && expr->operands[0]->op == OP_NEG ? negated(arena, expr->operands[0])
+                                                                     : expr;
+    return site->op == OP_MUL ? pin_product(pinner, expr)
+                              : binary(arena, site->op, expr->operands[0], expr->operands[1]);
 }
 
 // Keeps the products that are still open from the sums that must not fuse them.

@@ -40,8 +40,9 @@ bool is_scaling(const Value *product) {
     for (int side = 0; side < 2; side++) {
         const Value *scale = product->terms.items[side].value, *scaled = product->terms.items[!side].value;
         int exponent;
-        if (scale->kind == VALUE_CONSTANT && frexp(scale->magnitude, &exponent) == 0.5 && exponent >= -2 &&
-            exponent <= 4 && ends_in_product(scaled) && scaled->instruction->uses == 1)
+        if (scale->kind == VALUE_CONSTANT && !product->terms.items[side].is_negated &&
+            frexp(scale->magnitude, &exponent) == 0.5 && exponent >= -2 && exponent <= 4 &&
+            ends_in_product(scaled) && scaled->instruction->uses == 1)
             return true;
     }
     return false;
@@ -115,9 +116,15 @@ static bool is_fused(Inquiry *inquiry, const Value *value) {
     return *answer == ANSWER_YES;
 }
 
+// ptxas drops the absolute value of a product that cannot be negative, and may then fuse that product.
+static bool is_magnitude_of_product(const Value *value) {
+    return value->kind == VALUE_OTHER && is_opcode(value->instruction, "abs") &&
+           is_open_product(value->terms.items[0].value);
+}
+
 static bool may_be_fused(const Term *term) {
     FOR_EACH (each, alternatives(term))
-        if (is_open_product(each->value) ||
+        if (is_open_product(each->value) || is_magnitude_of_product(each->value) ||
             (each->value->kind == VALUE_OTHER && ends_in_product(each->value)))
             return true;
     return false;
@@ -207,8 +214,9 @@ static void settle_group(Inquiry *inquiry, ValueList sums) {
     }
     Value *sum = sums.items[0];
     sum->fused = ask_fused_side(inquiry, sum);
+    const Value *fused = sum->fused == NOT_FUSED ? NULL : sum->terms.items[sum->fused].value;
     // Through a merge ptxas fuses only after copying the sum, and the copies need not agree.
-    inquiry->failed |= sum->fused == NOT_FUSED || sum->terms.items[sum->fused].value->kind == VALUE_MERGE;
+    inquiry->failed |= !fused || fused->kind == VALUE_MERGE || is_magnitude_of_product(fused);
 }
 
 bool settle_fusions(Arena *arena, const Toolchain *toolchain, Target target, const Dataflow *dataflow) {

@@ -67,7 +67,18 @@ __global__ void negated(float *out, const float *x, float s) {
     out[i] = s + -(0.3f * x[i]);
 }
 
+// ptxas merges a negative scaling only where nvcc has made it positive.
+// CHECK-LABEL: negative_scale_honed
+// CHECK: out[i] = __fmaf_rn(x[i + 1], s, __fmul_rn(-4.0f, __fmul_rn(x[i], s)));
+// CHECK: out[i + 32] = __fmul_rn(x[i + 2] * s, 4.0f);
+__global__ void negative_scale(float *out, const float *x, float s) {
+    int i = threadIdx.x;
+    out[i] = -4.0f * (x[i] * s) + x[i + 1] * s;
+    out[i + 32] = -(-4.0f * (x[i + 2] * s));
+}
+
 void launch(float s) {
+    negative_scale<<<1, 32>>>(nullptr, nullptr, s);
     negated<<<1, 32>>>(nullptr, nullptr, s);
     halve<<<1, 32>>>(nullptr, nullptr, nullptr);
     units<<<1, 32>>>(nullptr, nullptr, nullptr);

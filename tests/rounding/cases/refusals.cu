@@ -43,6 +43,18 @@ __global__ void respelled(float *__restrict__ c, const float *__restrict__ x, fl
     c[j] += s;
 }
 
+// ptxas sees that a square has no sign, and fuses it through fabsf().
+// CHECK: square_magnitude:{{[0-9]+}}: rounding (4): cannot tell
+__global__ void square_magnitude(float *out, const float *x) {
+    out[threadIdx.x] += fabsf(x[0] * x[0]);
+}
+
+// CHECK-LABEL: product_magnitude_honed
+// CHECK: __fadd_rn(out[{{.*}}], fabsf(__fmul_rn(x[0], x[1])))
+__global__ void product_magnitude(float *out, const float *x) {
+    out[threadIdx.x] += fabsf(x[0] * x[1]);
+}
+
 // The others' refusals do not affect this one.
 // CHECK-LABEL: survivor_honed
 // CHECK: __fmaf_rn(
@@ -56,5 +68,7 @@ void launch(float s, int n) {
     outlined<<<1, 32>>>(nullptr, nullptr, s);
     first_trip<<<1, 32>>>(nullptr, nullptr, s);
     respelled<<<1, 32>>>(nullptr, nullptr, s);
+    square_magnitude<<<1, 32>>>(nullptr, nullptr);
+    product_magnitude<<<1, 32>>>(nullptr, nullptr);
     survivor<<<1, 32>>>(nullptr, nullptr, s);
 }
