@@ -70,14 +70,22 @@ __global__ void negated(float *out, const float *x, float s) {
 // ptxas merges a negative scaling only where nvcc has made it positive.
 // CHECK-LABEL: negative_scale_honed
 // CHECK: out[i] = __fmaf_rn(x[i + 1], s, __fmul_rn(-4.0f, __fmul_rn(x[i], s)));
-// CHECK: out[i + 32] = __fmul_rn(x[i + 2] * s, 4.0f);
 __global__ void negative_scale(float *out, const float *x, float s) {
+    int i = threadIdx.x;
+    out[i] = -4.0f * (x[i] * s) + x[i + 1] * s;
+}
+
+// CHECK-LABEL: moved_sign_honed
+// CHECK: out[i] = __fmaf_rn(x[i + 1], s, -__fmul_rn(x[i] * s, 4.0f));
+// CHECK: out[i + 32] = __fmul_rn(x[i + 2] * s, 4.0f);
+__global__ void moved_sign(float *out, const float *x, float s) {
     int i = threadIdx.x;
     out[i] = -4.0f * (x[i] * s) + x[i + 1] * s;
     out[i + 32] = -(-4.0f * (x[i + 2] * s));
 }
 
 void launch(float s) {
+    moved_sign<<<1, 32>>>(nullptr, nullptr, s);
     negative_scale<<<1, 32>>>(nullptr, nullptr, s);
     negated<<<1, 32>>>(nullptr, nullptr, s);
     halve<<<1, 32>>>(nullptr, nullptr, nullptr);
