@@ -8,7 +8,7 @@
 #include <string.h>
 
 // A few spilled words, mostly at the edge, cost less than the blocks that they make room for.
-enum { TOLERATED_SPILL_BYTES = 64 };
+enum { TOLERATED_SPILL_BYTES = 128 };
 
 static const char *hashed_name(const Contender *contender, const char *role, const char *content) {
     Arena *arena = contender->problem.arena;
@@ -135,7 +135,7 @@ static bool relieve_spills(Contender *contender) {
          i++) {
         int *resident = &contender->choices.items[i].twin->recipe.values[REMAP_RESIDENT];
         if (contender->resources.items[i].spill_bytes > TOLERATED_SPILL_BYTES && *resident > 1) {
-            *resident = *resident * 2 / 3;
+            *resident = *resident / 2;
             is_changed = true;
         }
     }
@@ -163,17 +163,19 @@ static void keep_gainful(Contender *contender) {
 }
 
 // The newest target comes last, so the resources that stay are those of the device that was planned for.
+static void compile_for_all_targets(Trial *trial, ContenderList contenders) {
+    FOR_EACH (target, trial->request->toolchain->targets) {
+        trial->target = *target;
+        compile(trial, contenders);
+    }
+}
+
 void try_twins(Arena *arena, const Request *request, const Source *source, ContenderList contenders) {
     Trial trial = {arena, request, source, {0}};
-    for (bool is_changed = true; is_changed;) {
-        FOR_EACH (target, request->toolchain->targets) {
-            trial.target = *target;
-            compile(&trial, contenders);
-        }
-        is_changed = false;
-        FOR_EACH (contender, contenders)
-            is_changed |= relieve_spills(contender);
-    }
-    FOR_EACH (contender, contenders)
+    compile_for_all_targets(&trial, contenders);
+    FOR_EACH (contender, contenders) {
+        if (relieve_spills(contender))
+            compile_for_all_targets(&trial, (ContenderList){contender, 1});
         keep_gainful(contender);
+    }
 }

@@ -19,7 +19,7 @@ typedef enum {
     STMT_FOR,
     STMT_BREAK,
     STMT_CONTINUE,
-    STMT_RETURN,
+    STMT_RETURN, // only while the front end is lifting
     STMT_BARRIER,
     // Moves `bytes` bytes, aligned to as many, from the place `value` to the place `target`.
     STMT_COPY,

@@ -148,8 +148,7 @@ void find_overlaps(Arena *arena, Nest *nest) {
             }
         }
 
-    // nvcc may keep what a restricted pointer reaches in a register across a barrier.
     FOR_EACH (reach, nest->reaches)
-        if (!vars_contain(aliased, reach->root) && !(reach->is_written && nest->is_cooperative))
+        if (!vars_contain(aliased, reach->root))
             APPEND(arena, nest->unaliased, reach->root);
 }

@@ -4,9 +4,12 @@
 
 #include <math.h>
 
-static const double launch_seconds = 2e-6, block_launch_seconds = 0.63e-9, serial_atomic_seconds = 0.6e-9;
+static const double launch_seconds = 3e-6, guard_seconds = 1e-6, block_launch_seconds = 0.63e-9,
+                    serial_atomic_seconds = 0.6e-9;
 // Estimates, for a warp's instruction and for a byte.
 static const double instruction_joules = 0.35e-9, l2_joules = 20e-12, dram_joules = 75e-12;
+
+static const double sharpness = 3.5; // of the corner where two roofs meet
 
 enum { SCHEDULERS = 4 };
 
@@ -36,10 +39,12 @@ static Prediction predict_work(const Twin *twin, const CuhoneDevice *device, Wor
     const double waves = blocks <= resident ? 1 : blocks / resident + 0.25;
     const double alone =
         work.stall_cycles + work.instructions * issue_interval(twin) + work.memory_cycles + L2_LATENCY;
-    const double dram_speed =
-        work.dram_bytes < device->l2_bytes / 2 ? device->l2_bytes_per_second : device->dram_bytes_per_second;
+
     // In a single wave, no other block fills the gaps that waiting leaves in the traffic.
-    const double transfer = work.dram_bytes / dram_speed, wait = waves * alone / device->hertz;
+    const double transfer = work.dram_bytes < device->l2_bytes / 2
+                                ? work.dram_bytes / device->l2_bytes_per_second
+                                : (work.dram_bytes + work.dram_gaps) / device->dram_bytes_per_second;
+    const double wait = waves * alone / device->hertz;
     const Roof roofs[] = {
         {"issue", blocks * warps * work.instructions / SCHEDULERS / device->hertz},
         {"L1", blocks * warps * work.memory_cycles / device->hertz},
@@ -53,10 +58,12 @@ static Prediction predict_work(const Twin *twin, const CuhoneDevice *device, Wor
     const Roof *highest = roofs;
     double powers = 0;
     for (int i = 0; i < COUNT_OF(roofs); i++) {
-        powers += pow(roofs[i].seconds, 4);
+        powers += pow(roofs[i].seconds, sharpness);
         highest = roofs[i].seconds > highest->seconds ? &roofs[i] : highest;
     }
-    const double seconds = launch_seconds + pow(powers, 0.25);
+    // The fewer blocks an SM holds, the more they load and compute in turns.
+    const double turns = waves > 1 ? waves * work.stall_cycles / device->hertz / resident / resident : 0;
+    const double seconds = launch_seconds + pow(powers, 1 / sharpness) + turns;
     const double joules = device->idle_watts * seconds +
                           work.blocks * warps * work.instructions * instruction_joules +
                           work.l2_bytes * l2_joules + work.dram_bytes * dram_joules;
@@ -67,7 +74,10 @@ static Prediction predict_work(const Twin *twin, const CuhoneDevice *device, Wor
 Prediction predict(const Twin *twin, const CuhoneDevice *device, Size size, int registers) {
     Work work = count_work(twin, device, size, false);
     work.registers = registers ? registers : work.registers;
-    return predict_work(twin, device, work, work.blocks);
+    Prediction prediction = predict_work(twin, device, work, work.blocks);
+    prediction.seconds += guard_seconds;
+    prediction.joules += guard_seconds * device->idle_watts;
+    return prediction;
 }
 
 Prediction predict_original(const Twin *plain, const CuhoneDevice *device, Size size) {

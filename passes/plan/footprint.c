@@ -78,3 +78,10 @@ double box_bytes(const Box *box, int bytes) {
     }
     return covered;
 }
+
+double box_run(const Box *box, int bytes) {
+    double run = bytes;
+    for (int i = 0; i < box->count && box->sweeps[i].stride <= fmax(run, SECTOR_BYTES); i++)
+        run += box->sweeps[i].stride * (box->sweeps[i].count - 1);
+    return run;
+}

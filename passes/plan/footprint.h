@@ -28,3 +28,5 @@ typedef struct {
 void add_sweep(Box *box, double stride, double count);
 // In whole sectors, for accesses of `bytes` bytes.
 double box_bytes(const Box *box, int bytes);
+// The length of the box's rows, in bytes.
+double box_run(const Box *box, int bytes);

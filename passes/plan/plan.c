@@ -9,7 +9,7 @@
 #include <math.h>
 
 // The model must promise this much for a twin, or for one more twin, to be worth its code.
-static const double least_gain = 1.08, least_gain_at_threshold = 1.05, least_gain_over_twin = 1.12;
+static const double least_gain = 1.06, least_gain_at_threshold = 1.04, least_gain_over_twin = 1.12;
 
 typedef LIST(Size) SizeList;
 

@@ -35,7 +35,7 @@ static const struct {
     int least, most;
 } ranges[] = {
     {REMAP_X, 4, 256},   {REMAP_Y, 1, 32},         {COARSEN_X, 1, 16},       {COARSEN_Y, 1, 8},
-    {COARSEN_Z, 1, 4},   {COARSEN_RUN, 1, 16},     {UNROLL_FACTOR, 1, 64},   {UNROLL_JAM, 1, 8},
+    {COARSEN_Z, 1, 8},   {COARSEN_RUN, 1, 16},     {UNROLL_FACTOR, 1, 64},   {UNROLL_JAM, 1, 8},
     {WARP_BLOCKS, 2, 8}, {COARSEN_BLOCKS_X, 1, 4}, {COARSEN_BLOCKS_Y, 1, 4}, {SPLIT_POINTS, 1, 8},
 };
 
@@ -123,7 +123,7 @@ static bool is_reasonable(const Search *search, const Twin *twin) {
     const bool sets_threads = search->is_free[REMAP_X] || search->is_free[COARSEN_X];
     return lanes <= MAX_LANES && lanes * values[UNROLL_FACTOR] <= MAX_UNROLLED_WORK &&
            !(sets_threads && (threads < WARP_SIZE || (threads > 512 && !twin->nest->is_cooperative))) &&
-           !contradicts_hints(twin);
+           !twin->is_cramped && !contradicts_hints(twin);
 }
 
 static bool same_recipe(const Recipe *left, const Recipe *right) {
@@ -147,7 +147,7 @@ static Candidate evaluate(Search *search, Recipe recipe) {
         const double score = score_of(prediction, problem->settings->objective) *
                              (1 + prediction.code_size / CODE_THAT_DOUBLES_TIME);
         candidate.score =
-            fmin(score, 1e9) * (1 + 0.006 * bulk_of(twin)) * (is_reasonable(search, twin) ? 1 : 1e9);
+            fmin(score, 1e9) * (1 + 0.008 * bulk_of(twin)) * (is_reasonable(search, twin) ? 1 : 1e9);
     }
     arena_rewind(problem->arena, mark);
     search->tried[search->count++] = candidate;
@@ -238,10 +238,17 @@ static void climb_from_seeds(Search *search, Recipe seed, int axes, Candidate *b
     }
     climb(search, seed, best);
 
+    Recipe deep = seed; // for few points with long loops
+    deep.values[REMAP_X] = WARP_SIZE;
+    deep.values[UNROLL_FACTOR] = 32;
+    deep.values[STAGE_DEPTH] = 4;
+    if (axes == 1 && search->is_free[STAGE_DEPTH])
+        climb(search, deep, best);
+
     values[WARP_BLOCKS] = values[STAGE_DEPTH] = 0;
     values[PREFETCH_DISTANCE] = COMPUTED;
     values[COARSEN_X] = values[COARSEN_RUN] = values[COARSEN_Y] = 1;
-    if (has_loop || !isfinite(best->score))
+    if (has_loop || axes > 1 || !isfinite(best->score))
         climb(search, seed, best);
 
     values[SPLIT_POINTS] = 4;

@@ -15,6 +15,7 @@ enum {
     UNKNOWN_TRIPS = 16,
     BASE_REGISTERS = 18,
     BARRIER_CYCLES = 40,
+    HALF_SPEED_RUN = 48, // DRAM moves runs of this many bytes at half its speed
 };
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     const Stmt *loop;
     bool is_store;
     double requested, block_bytes, grid_bytes;
+    double run;              // of neighbouring bytes that are touched at about the same time
     LIST(int64_t) addresses; // one for each access
 } Stream;
 
@@ -51,6 +53,7 @@ typedef struct {
     double overlap;     // how many trips' loads are in flight together
     double *pending;    // the latency of the loads that were issued and not yet waited for
     int registers;
+    bool is_edge; // whose traffic the interior's already stands for
 } Site;
 
 static double difference(Sample from, Sample to, const Expr *place) {
@@ -78,21 +81,29 @@ static bool sweep_index(Box *box, const Site *site, const Expr *place, Sample *m
 
 // What one block touches, counting again what an outer loop comes back to after it has left the cache.
 static double block_footprint(const Counter *counter, const Site *site, const Expr *place, int bytes,
-                              Box *box) {
+                              Box *box, double *run) {
     for (int d = 0; d < 3; d++) {
         Sample moved = site->sample;
         sweep_index(box, site, place, &moved, &moved.thread[d], 1, counter->twin->block[d]);
     }
     double rounds = 1;
+    Box at_once = *box;
+    bool is_at_once = true;
     for (int i = site->loops.count - 1; i >= 0; i--) {
         const Level *level = &site->loops.items[i];
+        is_at_once &= level->stmt->role == ROLE_LANES;
         Sample moved = site->sample;
         moved.stepped = level->stmt->var;
         const int64_t step = level->stmt->step ? sample_value(&site->sample, level->stmt->step) : 0;
         if (!sweep_index(box, site, place, &moved, &moved.step, step, level->trips) &&
             level->stmt->role != ROLE_LANES && box_bytes(box, bytes) > L1_SHARE)
             rounds *= level->trips;
+        at_once = is_at_once ? *box : at_once;
     }
+    Sample next = site->sample;
+    next.block[0]++;
+    add_sweep(&at_once, difference(site->sample, next, place), counter->grid[0]);
+    *run = fmax(*run, box_run(&at_once, bytes));
     return rounds * box_bytes(box, bytes);
 }
 
@@ -101,7 +112,7 @@ static Stream *stream_of(Counter *counter, const Site *site, const Expr *place, 
         if (stream->root == place->var && stream->loop == site->rolled && stream->is_store == is_store)
             return stream;
     APPEND(counter->twin->arena, counter->streams,
-           (Stream){place->var, site->rolled, is_store, 0, 0, 0, {0}});
+           (Stream){place->var, site->rolled, is_store, 0, 0, 0, 0, {0}});
     return &counter->streams.items[counter->streams.count - 1];
 }
 
@@ -126,13 +137,21 @@ static void count_global(Counter *counter, const Site *site, const Expr *place, 
     const WarpAccess request = sample_warp(site->sample, counter->twin->block, place, bytes);
     const double requests = issued * site->repeats,
                  requested = requests * request.sectors * SECTOR_BYTES * counter->warps;
-    counter->work.memory_cycles += requests * fmax(request.lines, bytes / 8.0);
+    counter->work.memory_cycles +=
+        requests * fmax(bytes > 4 ? request.lines : (request.lines + 1) / 2.0, bytes / 8.0);
+    if (site->is_edge) {
+        *site->pending = fmax(*site->pending, L2_LATENCY);
+        return;
+    }
 
+    // L2 spends as long on a request as on a sector of it.
+    const double l2_weight = (1 + (double)request.lines / request.sectors) / 1.25;
     Box box = {0};
     Stream *stream = stream_of(counter, site, place, kind != ACCESS_LOAD);
     sweep_neighbours(counter->twin->arena, stream, sample_address(&site->sample, place), &box);
     stream->requested += requested;
-    double fetched = fmin(stream->requested, block_footprint(counter, site, place, bytes, &box));
+    double fetched =
+        fmin(stream->requested, block_footprint(counter, site, place, bytes, &box, &stream->run));
     for (int d = 0; d < 3; d++) {
         Sample next = site->sample;
         next.block[d]++;
@@ -140,8 +159,8 @@ static void count_global(Counter *counter, const Site *site, const Expr *place, 
     }
     stream->grid_bytes =
         fmax(stream->grid_bytes, fmin(box_bytes(&box, bytes), stream->requested * counter->work.blocks));
-    if (kind != ACCESS_LOAD) { // stores go straight through to L2, at half its speed
-        stream->block_bytes += 2 * requested;
+    if (kind != ACCESS_LOAD) { // stores go straight through to L2, and slower than loads
+        stream->block_bytes += 1.5 * requested * l2_weight;
         if (kind == ACCESS_CALL && (request.has_conflicts || request.sectors > 8 * bytes / 4))
             counter->work.serial_atomics +=
                 requests * counter->warps * counter->work.blocks * (request.sectors == 1 ? 1 : 4);
@@ -150,7 +169,7 @@ static void count_global(Counter *counter, const Site *site, const Expr *place, 
     // Lines that many warps each take a little of at a time push each other out.
     if (request.lines > 8 && counter->work.blocks * counter->warps > 16.0 * counter->device->multiprocessors)
         fetched = fmax(fetched, requested / 2);
-    stream->block_bytes = fmax(stream->block_bytes, fetched);
+    stream->block_bytes = fmax(stream->block_bytes, fetched * l2_weight);
     const bool is_streamed = 4 * stream->grid_bytes > fetched * counter->work.blocks &&
                              stream->grid_bytes > counter->device->l2_bytes / 2;
     const double misses = fmin(1, fetched / stream->requested * issued * site->overlap);
@@ -280,6 +299,28 @@ static void count_declaration(Counter *counter, Site *site, const Stmt *stmt) {
     counter->work.registers = (int)most_of(counter->work.registers, site->registers);
 }
 
+// A warp with one thread at an end of an axis runs the edge as well as the interior.
+static void count_edge(Counter *counter, Site site, Block edge) {
+    const Twin *twin = counter->twin;
+    double share = 0, pending = 0;
+    for (int d = 0; d < twin->dimensions.count && d < 3; d++) {
+        const Dimension *dimension = &twin->dimensions.items[d];
+        const double along = d == 0 ? fmin(dimension->threads, WARP_SIZE)
+                                    : fmax(fmin(dimension->threads, (double)WARP_SIZE / twin->block[0]), 1);
+        if (dimension->lanes > 1 && !twin->nest->is_cooperative)
+            share += (is_int(dimension->axis.begin, 0) ? 0.5 : 2) * along /
+                     (counter->grid[d] * dimension->threads);
+    }
+    const Work before = counter->work;
+    site.is_edge = true;
+    site.repeats *= fmin(share, 1);
+    site.pending = &pending;
+    count_block(counter, site, edge);
+    wait_for_loads(counter, &site);
+    counter->work.registers = before.registers;
+    counter->work.code_size = before.code_size;
+}
+
 static void count_stmt(Counter *counter, Site *site, const Stmt *stmt) {
     if (stmt->kind == STMT_COPY) {
         count_copy(counter, *site, stmt);
@@ -300,6 +341,8 @@ static void count_stmt(Counter *counter, Site *site, const Stmt *stmt) {
         count_block(counter, *site, stmt->body);
         if (stmt->role != ROLE_INTERIOR)
             count_block(counter, *site, stmt->otherwise);
+        else if (!site->rolled && !find_rolled_loop(stmt->body))
+            count_edge(counter, *site, stmt->otherwise);
     }
 }
 
@@ -375,6 +418,10 @@ static void sum_streams(Counter *counter) {
                 stream->grid_bytes < counter->device->l2_bytes)
                 fresh = fmin(fresh, fmax(stream->grid_bytes - earlier->grid_bytes, 0));
         counter->work.dram_bytes += fresh;
+        counter->work.dram_gaps +=
+            fresh *
+            pow(HALF_SPEED_RUN / fmax(stream->run, counter->is_original ? 2 * SECTOR_BYTES : SECTOR_BYTES),
+                1.3);
         counter->work.l2_bytes += stream->block_bytes * counter->work.blocks;
     }
 }
@@ -388,13 +435,14 @@ Work count_work(const Twin *twin, const CuhoneDevice *device, Size size, bool is
     collect_written(twin->arena, twin->body, &counter.written);
     find_grid(&counter, size);
     double pending = 0;
-    const Site site = {.sample = {.nest = twin->nest,
-                                  .argument = WIDE_ROW,
-                                  .block = {2, 2, twin->dimensions.count > 2 ? 2 : 0}},
-                       .repeats = 1,
-                       .overlap = 1,
-                       .pending = &pending,
-                       .registers = BASE_REGISTERS};
+    const Site site = {
+        .sample = {.nest = twin->nest,
+                   .argument = WIDE_ROW + (is_original || twin->recipe.assumes_alignment ? 0 : 1),
+                   .block = {2, 2, twin->dimensions.count > 2 ? 2 : 0}},
+        .repeats = 1,
+        .overlap = 1,
+        .pending = &pending,
+        .registers = BASE_REGISTERS};
     counter.work.registers = BASE_REGISTERS;
     count_block(&counter, site, twin->body);
     wait_for_loads(&counter, &site);

@@ -24,6 +24,7 @@ typedef struct {
 
     // Of the whole launch.
     double l2_bytes, dram_bytes;
+    double dram_gaps;      // what DRAM could have moved while it went from one short run of bytes to the next
     double serial_atomics; // that fall on one address
 
     // Of the first loop over chunks, for one chunk.

@@ -20,7 +20,7 @@ bool copy_shared_arrays(Twin *twin) {
         dependents = influenced_through_shared(arena, twin->body, dependents);
         const Stmt *stmt = find_divergent_barrier(arena, twin->body, dependents);
         if (stmt || !can_clamp(twin))
-            return note_missed(twin, PASS_COARSEN, 4, stmt ? stmt->at : (Location){0},
+            return note_missed(twin, PASS_COARSEN, 3, stmt ? stmt->at : (Location){0},
                                "blocks cannot run together: they may take different paths");
         FOR_EACH (var, dependents) {
             if ((*var)->storage != STORAGE_SHARED)
@@ -28,7 +28,7 @@ bool copy_shared_arrays(Twin *twin) {
             twin->body =
                 with_copies_of(arena, twin->body, *var, dimension->lanes, use(arena, dimension->place));
             if (!(*var)->type->length || shared_bytes(arena, twin->body) > MAX_STATIC_SHARED)
-                return note_missed(twin, PASS_COARSEN, 5, (Location){0},
+                return note_missed(twin, PASS_COARSEN, 4, (Location){0},
                                    "there is no room for a copy of `%s` for each block", (*var)->name);
         }
     }

@@ -5,11 +5,10 @@
 //                             else the same for those that do
 // Legal when:
 //   (1) no barrier is under a condition that differs between threads;
-//   (2) no thread returns from inside a loop;
-//   (3) the lanes' copies of a thread's own arrays stay small;
+//   (2) the lanes' copies of a thread's own arrays stay small;
 // and, for lanes that are whole blocks:
-//   (4) the blocks reach the same barriers, and lanes beyond the grid can keep in step (see edge.h);
-//   (5) their copies of the shared arrays have a constant size, and fit in 48 KB.
+//   (3) the blocks reach the same barriers, and lanes beyond the grid can keep in step (see edge.h);
+//   (4) their copies of the shared arrays have a constant size, and fit in 48 KB.
 #include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
@@ -141,15 +140,11 @@ static bool can_coarsen(Twin *twin, int points) {
     if (stmt)
         return note_missed(twin, PASS_COARSEN, 1, stmt->at,
                            "only some threads may reach a barrier in here; let all of them reach it");
-    stmt = find_kind(twin->body, STMT_RETURN);
-    if (stmt && (points > 1 || twin->nest->is_cooperative))
-        return note_missed(twin, PASS_COARSEN, 2, stmt->at,
-                           "a thread returns from inside a loop; use `break`");
     collect_declared(arena, twin->body, &declared);
     FOR_EACH (var, declared)
         if (points > 1 && (*var)->type->kind == TYPE_ARRAY &&
             (*var)->type->size * points > MAX_OWN_ARRAY_BYTES)
-            return note_missed(twin, PASS_COARSEN, 3, (Location){0},
+            return note_missed(twin, PASS_COARSEN, 2, (Location){0},
                                "%d copies of `%s` would not fit in registers", points, (*var)->name);
     return true;
 }
@@ -187,6 +182,10 @@ void coarsen(Twin *twin) {
     choice->role = ROLE_INTERIOR;
     if ((has_lanes || is_staged) && !is_int(choice->value, 1))
         choice->otherwise = edge_of(twin, &layout);
+
+    if (is_staged && !has_lanes && !twin->edge_is_slower &&
+        choice->otherwise.count) // then it can serve all tiles
+        choice = if_then(arena, (Location){0}, bool_const(arena, true), choice->otherwise);
 
     twin->body = twin->prologue;
     append_block(arena, &twin->body, twin->warp_registers);

@@ -7,8 +7,7 @@
 // An update to one fixed address is gathered in a register first. Others go to a copy of the array's first
 // cells in shared memory, or beyond those to the array. A cell that stays neutral is not touched. Legal when:
 //   (1) the operation is on integers, so that its order does not matter, or --reorder-sums is given;
-//   (2) every other access to the array is the same operation, or is to another fixed address;
-//   (3) no thread returns early.
+//   (2) every other access to the array is the same operation, or is to another fixed address.
 #include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
@@ -79,9 +78,7 @@ static bool can_combine(Twin *twin, const Access *access, AccessList accesses) {
             return note_missed(twin, PASS_COMBINE, 2, at,
                                "updates to `%s` are not combined: it is also used in another way", name);
     }
-    return !find_kind(twin->body, STMT_RETURN) ||
-           note_missed(twin, PASS_COMBINE, 3, at,
-                       "updates to `%s` are not combined: a thread may return early", name);
+    return true;
 }
 
 // An address that only follows the axes is seldom hit twice.

@@ -39,8 +39,7 @@ static bool does_more_than_assign(const Stmt *stmt, void *context) {
 
 static bool is_steered(const Stmt *stmt, void *context) {
     const Doubt *doubt = context;
-    if (stmt->kind == STMT_RETURN ||
-        (stmt->value && stmt->value->effect == EFFECT_OUTPUTS && reads_memory(stmt->value)))
+    if (stmt->value && stmt->value->effect == EFFECT_OUTPUTS && reads_memory(stmt->value))
         return true;
     if (is_loop(stmt) && steers_loop(stmt, doubt->unsure))
         return true;

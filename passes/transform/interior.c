@@ -79,6 +79,10 @@ static bool marks_boundary(const Interior *interior, Poly slack) {
         }
     }
     const int64_t constant = poly_constant_term(slack);
+    const bool is_short = end && (end->op == OP_INT ? end->integer <= 4 * (int64_t)MAX_MARGIN
+                                                    : is_launch_extent(interior->twin->nest, end->var));
+    if (is_short)
+        return false;
     if (direction > 0)
         return !limit && constant >= -MAX_MARGIN;
     if (limit)

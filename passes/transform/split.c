@@ -6,12 +6,12 @@
 // Legal when:
 //   (1) all that one trip hands to the next is sums, minima or maxima, which the loop does not otherwise use;
 //   (2) its trips share no memory that one of them writes, and it has no jump;
-//   (3) the point reads nothing that it wrote earlier, and every write follows a sum.
+//   (3) no other statement sets both memory and variables.
 // Outside those loops, the first thread alone writes.
 #include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
-#include "passes/transform/edge.h"
+#include "passes/transform/twin.h"
 
 #include <string.h>
 
@@ -143,24 +143,30 @@ static bool split_loop(Splitter *splitter, const Stmt *loop, Block *out) {
     return true;
 }
 
-// Every thread reads what the point reads, and must do so before the first thread overwrites it.
-static bool orders_memory(Twin *twin) {
+// Every thread computes the point's variables. The warp waits on both sides of a write.
+static bool add_step(Splitter *splitter, const Stmt *stmt, Block *out) {
+    Twin *twin = splitter->twin;
     Arena *arena = twin->arena;
-    const AccessList accesses = collect_accesses(arena, twin->body);
-    FOR_EACH (write, accesses)
-        FOR_EACH (load, accesses) {
-            if (write->kind == ACCESS_LOAD || load->kind != ACCESS_LOAD ||
-                (load->root != write->root && !may_change(twin, load->root)))
-                continue;
-            const bool is_same_stmt = load->position == write->position && load < write;
-            bool is_fenced = false;
-            for (int i = load->position + 1; i < write->position; i++)
-                is_fenced |= twin->body.items[i]->value && twin->body.items[i]->value->effect == EFFECT_WARP;
-            if (!is_fenced && !is_same_stmt)
-                return note_missed(twin, PASS_SPLIT, 3, load->stmt->at,
-                                   "no loop is split: `%s` is read after it may have been written",
-                                   load->root->name);
-        }
+    const Block alone = block_of(arena, stmt);
+    VarList written = {0}, declared = {0};
+    collect_written(arena, alone, &written);
+    collect_declared(arena, alone, &declared);
+    bool writes_memory = false, sets_variable = stmt->kind == STMT_DECLARE;
+    FOR_EACH (var, written) {
+        writes_memory |= (*var)->storage != STORAGE_LOCAL;
+        sets_variable |= (*var)->storage == STORAGE_LOCAL && !vars_contain(declared, *var);
+    }
+    if (writes_memory)
+        APPEND(arena, *out, warp_barrier(arena));
+    if (stmt->kind != STMT_FOR || !split_loop(splitter, stmt, out)) {
+        if (writes_memory && sets_variable)
+            return note_missed(twin, PASS_SPLIT, 3, stmt->at,
+                               "no loop is split: this statement sets both memory and variables");
+        const Expr *is_first = arithmetic(arena, OP_EQ, splitter->part, int_const(arena, 0));
+        APPEND(arena, *out, writes_memory ? if_then(arena, stmt->at, is_first, alone) : stmt);
+    }
+    if (writes_memory)
+        APPEND(arena, *out, warp_barrier(arena));
     return true;
 }
 
@@ -171,13 +177,12 @@ void split(Twin *twin) {
     const Var *part = new_index(arena, "part", 0);
     Twin trial = *twin;
     Splitter splitter = {&trial, use(arena, part), twin->needs, 0};
-    const Expr *is_first = arithmetic(arena, OP_EQ, splitter.part, int_const(arena, 0)),
-               *size = int_const(arena, WARP_SIZE);
+    const Expr *size = int_const(arena, WARP_SIZE);
+    bool is_legal = true;
     trial.body = (Block){0};
     FOR_EACH (stmt, twin->body)
-        if ((*stmt)->kind != STMT_FOR || !split_loop(&splitter, *stmt, &trial.body))
-            append_block(arena, &trial.body, masked(arena, block_of(arena, *stmt), is_first));
-    if (!splitter.sums || find_kind(trial.body, STMT_RETURN) || !orders_memory(&trial)) {
+        is_legal = is_legal && add_step(&splitter, *stmt, &trial.body);
+    if (!splitter.sums || !is_legal) {
         FOR_EACH (remark, trial.remarks)
             if (remark->kind == REMARK_MISSED)
                 add_remark(arena, &twin->remarks, *remark, "%s", remark->message);

@@ -76,14 +76,13 @@ static bool owns_rows(const Twin *twin, AccessList accesses, Tile *tile) {
     int wide_dimensions = 0;
     FOR_EACH (dimension, twin->dimensions)
         wide_dimensions += tile_size(dimension) > 1;
-    FOR_EACH (other, accesses) {
-        if (other->root != tile->access.root)
-            continue;
-        if (other->kind == ACCESS_CALL || !is_in_tile(twin->arena, tile, other->place))
+    const AccessList own = accesses_of(twin->arena, accesses, tile->access.root);
+    tile->is_loaded = own.items[0].kind == ACCESS_LOAD;
+    FOR_EACH (other, own) {
+        if (other->kind == ACCESS_CALL || !is_in_tile(twin->arena, tile, other->place) ||
+            (other->kind == ACCESS_STORE && !is_unconditional(other)))
             return false;
         tile->is_stored |= other->kind == ACCESS_STORE;
-        if (other->kind == ACCESS_STORE && !is_unconditional(other))
-            return false;
     }
     return wide_dimensions == 1 && !tile->lane->is_ordered &&
            vars_contain(twin->nest->unaliased, tile->access.root);
@@ -93,8 +92,7 @@ static void find_tiles(Stager *stager, Pipeline *pipeline) {
     Twin *twin = stager->twin;
     const AccessList accesses = collect_accesses(twin->arena, pipeline->chunks->body);
     FOR_EACH (access, accesses) {
-        Tile tile = {*access, pipeline->chunks, pipeline->chunks->body.items[0]->var,
-                     .is_loaded = access->kind == ACCESS_LOAD};
+        Tile tile = {*access, pipeline->chunks, pipeline->chunks->body.items[0]->var, .is_loaded = true};
         const Location at = access->stmt->at;
         const char *name = access->root->name;
         const bool changes = may_change(twin, access->root);
@@ -111,7 +109,8 @@ static void find_tiles(Stager *stager, Pipeline *pipeline) {
         else if (changes && !tile.follows_counter) // its threads write side by side as it is
             continue;
         else if (!find_array(stager, pipeline->tiles, &tile))
-            note_missed(twin, PASS_STAGE, 5, at, "`%s` is not staged: shared memory is full", name);
+            twin->is_cramped =
+                !note_missed(twin, PASS_STAGE, 5, at, "`%s` is not staged: shared memory is full", name);
         else
             APPEND(twin->arena, pipeline->tiles, tile);
     }
@@ -227,6 +226,8 @@ static Block stage_in(Stager *stager, Block block, bool at_edge) {
             note_applied(twin, PASS_STAGE, tile->access.stmt->at,
                          "`%s` goes through shared memory in tiles of %d x %d, %d deep",
                          tile->access.root->name, tile->rows, tile->columns, stager->depth);
+        FOR_EACH (tile, pipeline.tiles)
+            twin->edge_is_slower |= !tile->follows_counter;
         if (pipeline.tiles.count)
             add_pipeline(&pipeline, &out);
         else

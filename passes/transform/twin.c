@@ -34,6 +34,12 @@ bool may_change(const Twin *twin, const Var *root) {
     return root->storage != STORAGE_CONSTANT;
 }
 
+const Stmt *warp_barrier(Arena *arena) {
+    return new_stmt(arena,
+                    (Stmt){.kind = STMT_EVAL,
+                           .value = call(arena, &type_void, "__syncwarp", EFFECT_FENCE, (ExprList){0})});
+}
+
 static void note(Twin *twin, Remark remark, const char *format, va_list arguments) {
     remark.at = remark.at.line ? remark.at : twin->nest->kernel->at;
     add_remark(twin->arena, &twin->remarks, remark, "%s", arena_vformat(twin->arena, format, arguments));

@@ -34,6 +34,7 @@ typedef struct {
     Block body;
     Block staged_edge; // from `stage`: the body for tiles that cross the end of an axis
 
+    bool edge_is_slower;   // than the interior, for its copies are narrower
     int threads_per_point; // more than one after `split`
 
     // From `remap`.
@@ -50,6 +51,7 @@ typedef struct {
 
     Needs needs;
     RemarkList remarks;
+    bool is_cramped; // shared memory had no room for a tile
     bool is_refused; // the recipe does not fit the kernel; a remark says why
 } Twin;
 
@@ -60,6 +62,8 @@ const Expr *thread_in_block(const Twin *twin); // of a kernel whose points do no
 int64_t shared_bytes(Arena *arena, Block body);
 // Whether the twin writes the root, or an array that may be the same one.
 bool may_change(const Twin *twin, const Var *root);
+
+const Stmt *warp_barrier(Arena *arena);
 
 void note_applied(Twin *twin, PassId pass, Location at, const char *format, ...) PRINTF_LIKE(4);
 // Returns false.

@@ -202,11 +202,7 @@ static bool give_each_warp_a_copy(Twin *twin, const Var *array) {
 // It stays even where no shared memory does: it keeps the lanes in step, and orders global memory.
 static void synchronise_warp(Arena *arena, const Stmt *stmt, Block *out, void *context) {
     (void)context;
-    const Expr *barrier = call(arena, &type_void, "__syncwarp", EFFECT_FENCE, (ExprList){0});
-    APPEND(arena, *out,
-           stmt->kind == STMT_BARRIER
-               ? new_stmt(arena, (Stmt){.kind = STMT_EVAL, .at = stmt->at, .value = barrier})
-               : stmt);
+    APPEND(arena, *out, stmt->kind == STMT_BARRIER ? warp_barrier(arena) : stmt);
 }
 
 static void lay_blocks_over_warps(Twin *twin, int warps, int lanes) {

@@ -15,6 +15,7 @@ typedef enum {
     OPTION_ONLY,
     OPTION_SKIP,
     OPTION_SET,
+    OPTION_REORDER_SUMS,
     OPTION_DUMP,
     OPTION_REPORT,
     OPTION_STRICT,
@@ -37,6 +38,8 @@ static const struct {
     [OPTION_ONLY] = {"--only", "PASS,...", "run only these passes"},
     [OPTION_SKIP] = {"--skip", "PASS,...", "leave these passes out"},
     [OPTION_SET] = {"--set", "PASS.PARAM=N", "fix a parameter, overruling the planner"},
+    [OPTION_REORDER_SUMS] = {"--reorder-sums", NULL,
+                             "allow floating-point sums to change order, and so bits"},
     [OPTION_DUMP] = {"--dump", "STAGE,...", "print the IR after lift, normal or a pass"},
     [OPTION_REPORT] = {"--report", "FILE", "write a .txt or .json report; - prints the text"},
     [OPTION_STRICT] = {"--strict", NULL, "fail instead of falling back when cuhone goes wrong"},
@@ -108,6 +111,7 @@ static const char *apply_option(Arena *arena, Options *options, OptionId id, con
     case OPTION_DUMP: return settings_dump(arena, &options->settings, value);
     case OPTION_REPORT: return add_report(arena, options, value);
     case OPTION_TIME_LIMIT: return set_time_limit(arena, options, value);
+    case OPTION_REORDER_SUMS: options->settings.reorder_sums = true; break;
     case OPTION_STRICT: options->strict = true; break;
     case OPTION_HELP: options->command = COMMAND_HELP; break;
     case OPTION_VERSION: options->command = COMMAND_VERSION; break;

@@ -214,7 +214,7 @@ static void print_checks(Printer *printer, const Guard *guard, const char *name)
     print_line(printer, "if (!cuhone::is_launch(grid, block))\n        return \"shape\";");
     check_size(printer, guard);
     check_needs(printer, common);
-    print_line(printer, "cudaFuncAttributes cuhone_original;");
+    print_line(printer, "static thread_local cuhone::Original cuhone_original;");
     print_line(printer, "if (const char *cuhone_objection =");
     print_line(printer,
                "        cuhone::objection_to((const void *)%s, block, shared, stream, &cuhone_original))",

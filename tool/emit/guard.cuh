@@ -181,30 +181,47 @@ inline bool is_switched_off(const char *kernel) {
     return false;
 }
 
+// What CUDA last said of a kernel. Asking takes microseconds, so each thread asks once for each device, and
+// again when a launch depends on the limit of dynamic shared memory, which the program may have changed.
+struct Original {
+    int device; // plus one
+    cudaFuncAttributes attributes;
+};
+
+inline bool refresh(Original *known, const void *kernel, size_t shared) {
+    int device = 0;
+    if (cudaGetDevice(&device) != cudaSuccess)
+        return false;
+    if (shared || known->device != device + 1)
+        known->device = cudaFuncGetAttributes(&known->attributes, kernel) == cudaSuccess ? device + 1 : 0;
+    return known->device != 0;
+}
+
 // Why the original must run whatever its arguments are, or NULL. It leaves CUDA's last error as it was.
 inline const char *objection_to(const void *original, dim3 block, size_t shared, cudaStream_t stream,
-                                cudaFuncAttributes *attributes) {
+                                Original *known) {
     if (cudaPeekAtLastError() != cudaSuccess)
         return "error";
     cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
     const bool can_ask = cudaStreamIsCapturing(stream, &status) == cudaSuccess;
     if (can_ask && status != cudaStreamCaptureStatusNone)
         return "capture";
-    if (!can_ask || cudaFuncGetAttributes(attributes, original) != cudaSuccess) {
+    if (!can_ask || !refresh(known, original, shared)) {
         cudaGetLastError();
         return "error";
     }
-    const bool is_valid = block.x * block.y * block.z <= (unsigned)attributes->maxThreadsPerBlock &&
-                          shared <= (size_t)attributes->maxDynamicSharedSizeBytes;
+    const bool is_valid = block.x * block.y * block.z <= (unsigned)known->attributes.maxThreadsPerBlock &&
+                          shared <= (size_t)known->attributes.maxDynamicSharedSizeBytes;
 #if CUDART_VERSION >= 11080
-    if (attributes->requiredClusterWidth)
+    if (known->attributes.requiredClusterWidth)
         return "shape";
 #endif
     return is_valid ? 0 : "shape";
 }
 
 // Gives a twin what cudaFuncSetAttribute gave its original.
-inline void inherit(const void *twin, const cudaFuncAttributes &original, size_t shared) {
+inline void inherit(const void *twin, const Original &known, size_t shared) {
+    const cudaFuncAttributes &original = known.attributes;
     if (original.preferredShmemCarveout >= 0)
         cudaFuncSetAttribute(twin, cudaFuncAttributePreferredSharedMemoryCarveout, original.preferredShmemCarveout);
     if (shared + original.sharedSizeBytes > 48 * 1024)

@@ -1,3 +1,4 @@
+#include "passes/analysis/access.h"
 #include "passes/ir/walk.h"
 #include "tool/emit/printer.h"
 #include "tool/emit/twins.h"
@@ -52,12 +53,23 @@ VarList twin_parameters(const Twin *twin) {
     return params;
 }
 
+// nvcc may keep what a restricted pointer reaches in a register across a barrier.
+static VarList restricted_in(const Twin *twin) {
+    VarList exchanged = {0}, restricted = {0};
+    if (find_synchronisation(twin->body))
+        collect_written(twin->arena, twin->body, &exchanged);
+    FOR_EACH (root, twin->nest->unaliased)
+        if (!vars_contain(exchanged, *root))
+            APPEND(twin->arena, restricted, *root);
+    return restricted;
+}
+
 void emit_twin(Text *out, const Twin *twin, const char *name, bool line_marks) {
     text_format(out, "__global__ void __launch_bounds__(%d", threads_of(twin));
     if (twin->recipe.values[REMAP_RESIDENT])
         text_format(out, ", %d", twin->recipe.values[REMAP_RESIDENT]);
     text_format(out, ")\n%s", name);
-    print_function(out, twin_parameters(twin), twin->nest->unaliased, twin->body, line_marks);
+    print_function(out, twin_parameters(twin), restricted_in(twin), twin->body, line_marks);
 }
 
 void emit_dump(Text *out, Block body) {

@@ -46,6 +46,7 @@ using cudaGraph_t = struct CUgraph_st *;
 using cudaGraphExec_t = cudaGraph_t;
 
 cudaError_t cudaGetLastError();
+cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaPeekAtLastError();
 const char *cudaGetErrorName(cudaError_t error);
 cudaError_t cudaDeviceSynchronize();

@@ -105,6 +105,11 @@ void emulator::declare_symbol(const void *address, size_t size) {
 cudaError_t cudaGetLastError() {
     return std::exchange(last_error, cudaSuccess);
 }
+cudaError_t cudaGetDevice(int *device) {
+    *device = 0;
+    return cudaSuccess;
+}
+
 cudaError_t cudaPeekAtLastError() {
     return last_error;
 }
