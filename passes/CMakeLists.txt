@@ -9,7 +9,7 @@ add_library(cuhone_passes STATIC
   transform/coarsen.c transform/combine.c transform/divide.c transform/prefetch.c transform/promote.c
   transform/remap.c transform/reorder.c transform/split.c transform/stage.c transform/unroll.c transform/vectorize.c transform/warp.c
   transform/alignment.c transform/blocks.c transform/distribute.c transform/edge.c transform/interior.c transform/tile.c
-  transform/twin.c transform/window.c
+  transform/transpose.c transform/twin.c transform/window.c
   plan/cost.c plan/footprint.c plan/operations.c plan/pipeline.c plan/plan.c plan/sample.c plan/search.c
   plan/settings.c plan/work.c)
 target_link_libraries(cuhone_passes PUBLIC cuhone_support cuhone_runtime m)

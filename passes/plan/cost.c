@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const double launch_seconds = 3e-6, guard_seconds = 1e-6, block_launch_seconds = 0.63e-9,
+static const double launch_seconds = 3e-6, guard_seconds = 2e-6, block_launch_seconds = 0.63e-9,
                     serial_atomic_seconds = 0.6e-9;
 // Estimates, for a warp's instruction and for a byte.
 static const double instruction_joules = 0.35e-9, l2_joules = 20e-12, dram_joules = 75e-12;
@@ -36,11 +36,11 @@ static Prediction predict_work(const Twin *twin, const CuhoneDevice *device, Wor
         return (Prediction){INFINITY, INFINITY, 0, "registers", work.code_size};
 
     const double blocks = ceil(work.blocks / device->multiprocessors); // on the busiest SM
-    const double waves = blocks <= resident ? 1 : blocks / resident + 0.25;
+    const double waves = blocks <= 4 * resident ? ceil(blocks / resident) : blocks / resident + 0.5;
     const double alone =
         work.stall_cycles + work.instructions * issue_interval(twin) + work.memory_cycles + L2_LATENCY;
 
-    // In a single wave, no other block fills the gaps that waiting leaves in the traffic.
+    // In the first and the last wave, no other block fills the gaps that waiting leaves in the traffic.
     const double transfer = work.dram_bytes < device->l2_bytes / 2
                                 ? work.dram_bytes / device->l2_bytes_per_second
                                 : (work.dram_bytes + work.dram_gaps) / device->dram_bytes_per_second;
@@ -49,7 +49,7 @@ static Prediction predict_work(const Twin *twin, const CuhoneDevice *device, Wor
         {"issue", blocks * warps * work.instructions / SCHEDULERS / device->hertz},
         {"L1", blocks * warps * work.memory_cycles / device->hertz},
         {"L2", work.l2_bytes / device->l2_bytes_per_second * 0.6},
-        {"DRAM", waves == 1 ? hypot(transfer, work.stall_cycles / device->hertz) : transfer},
+        {"DRAM", hypot(transfer, fmin(waves, 2) * work.stall_cycles / device->hertz)},
         {"latency", wait},
         {"block launches", launched_blocks * block_launch_seconds},
         {"atomics", work.serial_atomics * serial_atomic_seconds},
@@ -62,7 +62,8 @@ static Prediction predict_work(const Twin *twin, const CuhoneDevice *device, Wor
         highest = roofs[i].seconds > highest->seconds ? &roofs[i] : highest;
     }
     // The fewer blocks an SM holds, the more they load and compute in turns.
-    const double turns = waves > 1 ? waves * work.stall_cycles / device->hertz / resident / resident : 0;
+    const double together = fmin(blocks, resident),
+                 turns = waves * work.exposed_cycles / device->hertz / (together * together + 1);
     const double seconds = launch_seconds + pow(powers, 1 / sharpness) + turns;
     const double joules = device->idle_watts * seconds +
                           work.blocks * warps * work.instructions * instruction_joules +

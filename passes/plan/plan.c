@@ -57,7 +57,7 @@ static int open_depth(Arena *arena, const Nest *nest, Block block, const Expr **
 // Largest first. Long loops over few points want other twins than short ones over many.
 static SizeList sizes_to_plan_for(Planner *planner) {
     static const Size straight[] = {{0x1p26, 32}}, flat[] = {{0x1p21, 256}, {0x1p14, 4096}},
-                      tiled[] = {{0x1p24, 2048}, {0x1p20, 1024}, {0x1p16, 512}};
+                      tiled[] = {{0x1p24, 2048}, {0x1p20, 1024}, {0x1p17, 512}};
     Arena *arena = planner->problem->arena;
     const Nest *nest = planner->problem->nest;
     const int depth = open_depth(arena, nest, nest->body, &planner->trips);
@@ -124,7 +124,7 @@ static void set_thresholds(const Planner *planner, Choice *choice, const Twin *s
     }
     for (Size size = choice->size; planner->trips && size.argument >= 1; size.argument /= 2) {
         if (gain_at(planner, twin, size) < least_gain_at_threshold ||
-            gain_at(planner, twin, (Size){least.points, size.argument}) < 0.97)
+            gain_at(planner, twin, (Size){least.points, size.argument}) < 1)
             break;
         least.argument = size.argument;
     }
@@ -154,7 +154,8 @@ static void set_ceiling(const Planner *planner, ChoiceList tiers, Size largest) 
     Arena *arena = planner->problem->arena;
     Size size = tiers.items[0].size;
     while (size.points < largest.points &&
-           gain_at(planner, tiers.items[0].twin, (Size){2 * size.points, size.argument}) >= 1)
+           gain_at(planner, tiers.items[0].twin, (Size){2 * size.points, size.argument}) >=
+               least_gain_over_twin)
         size.points *= 2;
     if (size.points >= largest.points)
         return;

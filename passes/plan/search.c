@@ -64,7 +64,7 @@ static bool applies_to(const Problem *problem, ParamId id) {
     case PREFETCH_DISTANCE: return has_loop;
     case UNROLL_JAM: return find_stmt(problem->plain->body, nests_loops, NULL);
     case SPLIT_POINTS: return has_loop && problem->settings->reorder_sums;
-    case STAGE_DEPTH: return has_loop && !nest->is_cooperative;
+    case STAGE_DEPTH: return !nest->is_cooperative;
     default: return true;
     }
 }
@@ -131,6 +131,17 @@ static bool same_recipe(const Recipe *left, const Recipe *right) {
            left->splits_axes == right->splits_axes;
 }
 
+// With few points, a twin must not depend on the blocks happening to fill whole waves.
+static double robust_score(const Search *search, const Twin *twin, Prediction prediction) {
+    const Problem *problem = search->problem;
+    const Objective objective = problem->settings->objective;
+    const Size larger = {2.3 * search->size.points, search->size.argument};
+    const double score = score_of(prediction, objective);
+    return larger.points > 0x1p20
+               ? score
+               : sqrt(score * score_of(predict(twin, problem->device, larger, 0), objective));
+}
+
 static Candidate evaluate(Search *search, Recipe recipe) {
     const Problem *problem = search->problem;
     Candidate candidate = {constrained(search, recipe), INFINITY};
@@ -144,8 +155,8 @@ static Candidate evaluate(Search *search, Recipe recipe) {
     const Twin *twin = build(search, candidate.recipe);
     if (twin && !twin->is_refused) {
         const Prediction prediction = predict(twin, problem->device, search->size, 0);
-        const double score = score_of(prediction, problem->settings->objective) *
-                             (1 + prediction.code_size / CODE_THAT_DOUBLES_TIME);
+        const double score =
+            robust_score(search, twin, prediction) * (1 + prediction.code_size / CODE_THAT_DOUBLES_TIME);
         candidate.score =
             fmin(score, 1e9) * (1 + 0.008 * bulk_of(twin)) * (is_reasonable(search, twin) ? 1 : 1e9);
     }
@@ -242,8 +253,15 @@ static void climb_from_seeds(Search *search, Recipe seed, int axes, Candidate *b
     deep.values[REMAP_X] = WARP_SIZE;
     deep.values[UNROLL_FACTOR] = 32;
     deep.values[STAGE_DEPTH] = 4;
-    if (axes == 1 && search->is_free[STAGE_DEPTH])
+    if (axes == 1 && has_loop && search->is_free[STAGE_DEPTH])
         climb(search, deep, best);
+
+    Recipe square = seed; // for transposes
+    square.values[REMAP_X] = WARP_SIZE;
+    square.values[COARSEN_X] = 2;
+    square.values[COARSEN_RUN] = 1;
+    if (axes > 1 && !has_loop && search->is_free[STAGE_DEPTH])
+        climb(search, square, best);
 
     values[WARP_BLOCKS] = values[STAGE_DEPTH] = 0;
     values[PREFETCH_DISTANCE] = COMPUTED;

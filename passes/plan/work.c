@@ -15,6 +15,7 @@ enum {
     UNKNOWN_TRIPS = 16,
     BASE_REGISTERS = 18,
     BARRIER_CYCLES = 40,
+    BLOCKS_IN_STEP = 4,  // neighbours that reach memory at about the same time
     HALF_SPEED_RUN = 48, // DRAM moves runs of this many bytes at half its speed
 };
 
@@ -102,7 +103,7 @@ static double block_footprint(const Counter *counter, const Site *site, const Ex
     }
     Sample next = site->sample;
     next.block[0]++;
-    add_sweep(&at_once, difference(site->sample, next, place), counter->grid[0]);
+    add_sweep(&at_once, difference(site->sample, next, place), fmin(counter->grid[0], BLOCKS_IN_STEP));
     *run = fmax(*run, box_run(&at_once, bytes));
     return rounds * box_bytes(box, bytes);
 }
@@ -138,7 +139,9 @@ static void count_global(Counter *counter, const Site *site, const Expr *place, 
     const double requests = issued * site->repeats,
                  requested = requests * request.sectors * SECTOR_BYTES * counter->warps;
     counter->work.memory_cycles +=
-        requests * fmax(bytes > 4 ? request.lines : (request.lines + 1) / 2.0, bytes / 8.0);
+        requests *
+        fmax(bytes > 4 ? fmax(request.lines, 1.4 * (request.lines - bytes / 4.0)) : (request.lines + 1) / 2.0,
+             fmax(request.sectors / 4.0, bytes / 8.0));
     if (site->is_edge) {
         *site->pending = fmax(*site->pending, L2_LATENCY);
         return;
@@ -160,7 +163,7 @@ static void count_global(Counter *counter, const Site *site, const Expr *place, 
     stream->grid_bytes =
         fmax(stream->grid_bytes, fmin(box_bytes(&box, bytes), stream->requested * counter->work.blocks));
     if (kind != ACCESS_LOAD) { // stores go straight through to L2, and slower than loads
-        stream->block_bytes += 1.5 * requested * l2_weight;
+        stream->block_bytes += requested * (1 + 3.0 * request.lines / request.sectors);
         if (kind == ACCESS_CALL && (request.has_conflicts || request.sectors > 8 * bytes / 4))
             counter->work.serial_atomics +=
                 requests * counter->warps * counter->work.blocks * (request.sectors == 1 ? 1 : 4);
@@ -207,7 +210,11 @@ static void count_loads(Counter *counter, const Site *site, const Expr *expr, Ac
 }
 
 static void wait_for_loads(Counter *counter, const Site *site) {
+    const Stmt *loop = site->rolled;
+    const bool is_pipelined =
+        loop && (loop->role == ROLE_RING || (loop->role == ROLE_CHUNKS && find_synchronisation(loop->body)));
     counter->work.stall_cycles += *site->pending * site->repeats;
+    counter->work.exposed_cycles += is_pipelined ? 0 : *site->pending * site->repeats;
     *site->pending = 0;
 }
 
@@ -272,7 +279,7 @@ static void count_loop(Counter *counter, Site site, const Stmt *loop) {
 }
 
 static void count_copy(Counter *counter, Site site, const Stmt *copy) {
-    if (copy->role == ROLE_ASYNC)
+    if (copy->role == ROLE_ASYNC && site.rolled)
         site.overlap = 0.8 * fmax(counter->twin->recipe.values[STAGE_DEPTH] - 1, 1);
     if (is_memory(copy->value))
         count_access(counter, &site, copy->value, copy->bytes, ACCESS_LOAD);

@@ -10,7 +10,7 @@ typedef struct {
 } Size;
 
 // Latencies, in cycles.
-enum { DRAM_LATENCY = 900, L2_LATENCY = 300, L1_LATENCY = 35 };
+enum { DRAM_LATENCY = 900, L2_LATENCY = 400, L1_LATENCY = 35 };
 
 typedef struct {
     double blocks;
@@ -19,8 +19,9 @@ typedef struct {
 
     // Of one warp.
     double instructions;
-    double memory_cycles; // of the SM's load and store unit
-    double stall_cycles;  // that it would wait if it were alone
+    double memory_cycles;  // of the SM's load and store unit
+    double stall_cycles;   // that it would wait if it were alone
+    double exposed_cycles; // those of them that no pipeline overlaps with its own work
 
     // Of the whole launch.
     double l2_bytes, dram_bytes;

@@ -16,6 +16,7 @@
 #include "passes/ir/walk.h"
 #include "passes/transform/edge.h"
 #include "passes/transform/tile.h"
+#include "passes/transform/transpose.h"
 
 typedef LIST(Tile) TileList;
 
@@ -116,11 +117,6 @@ static void find_tiles(Stager *stager, Pipeline *pipeline) {
     }
 }
 
-static const Stmt *helper_call(Arena *arena, const char *callee) {
-    return new_stmt(arena, (Stmt){.kind = STMT_EVAL,
-                                  .value = call(arena, &type_void, callee, EFFECT_FENCE, (ExprList){0})});
-}
-
 static const Expr *slot_of(const Pipeline *pipeline, const Expr *start) {
     Arena *arena = pipeline->stager->twin->arena;
     return remainder_of(arena, quotient(arena, start, pipeline->chunks->step->integer),
@@ -140,7 +136,7 @@ static void request(const Pipeline *pipeline, const Expr *start, int64_t ahead, 
     APPEND(arena, *out,
            if_then(arena, pipeline->chunks->at,
                    below(arena, start, shifted(arena, pipeline->chunks->end, -ahead)), copies));
-    APPEND(arena, *out, helper_call(arena, "cuhone::commit_copies"));
+    APPEND(arena, *out, commit_copies(arena));
 }
 
 typedef struct {
@@ -182,7 +178,7 @@ static void add_pipeline(const Pipeline *pipeline, Block *out) {
     request(pipeline, scaled(arena, use(arena, early), trips), 0, &prolog);
     APPEND(arena, *out, lane_loop(arena, chunks->at, early, ahead, prolog));
 
-    APPEND(arena, steady, helper_call(arena, arena_format(arena, "cuhone::await_copies<%d>", ahead - 1)));
+    APPEND(arena, steady, await_copies(arena, ahead - 1));
     APPEND(arena, steady, barrier);
     request(pipeline, start, ahead * trips, &steady);
     APPEND(arena, steady, declare(arena, chunks->at, slot, slot_of(pipeline, start)));
@@ -237,6 +233,7 @@ static Block stage_in(Stager *stager, Block block, bool at_edge) {
 }
 
 void stage(Twin *twin) {
+    stage_transposes(twin);
     const int depth = twin->recipe.values[STAGE_DEPTH];
     if (!depth || twin->nest->is_cooperative || !find_stmt(twin->body, is_chunked, NULL))
         return;

@@ -126,3 +126,16 @@ Block copy_tile(Twin *twin, const Tile *tile, Direction direction, const Expr *s
         block_of(arena, is_int(exists, 1) ? stmt : if_then(arena, stmt->at, exists, block_of(arena, stmt))),
         lanes);
 }
+
+static const Stmt *helper_call(Arena *arena, const char *callee) {
+    return new_stmt(arena, (Stmt){.kind = STMT_EVAL,
+                                  .value = call(arena, &type_void, callee, EFFECT_FENCE, (ExprList){0})});
+}
+
+const Stmt *commit_copies(Arena *arena) {
+    return helper_call(arena, "cuhone::commit_copies");
+}
+
+const Stmt *await_copies(Arena *arena, int pending) {
+    return helper_call(arena, arena_format(arena, "cuhone::await_copies<%d>", pending));
+}

@@ -26,3 +26,6 @@ typedef enum { COPY_IN, COPY_OUT } Direction;
 // A thread's share of copying the tile of the chunk that starts at trip `start`.
 Block copy_tile(Twin *twin, const Tile *tile, Direction direction, const Expr *slot, const Expr *start,
                 bool at_edge);
+// Closes a group of copies in, and waits for all groups but the latest `pending`.
+const Stmt *commit_copies(Arena *arena);
+const Stmt *await_copies(Arena *arena, int pending);

@@ -72,6 +72,12 @@ static void trace_region(History *history, CXCursor code, Region shape) {
 
 static void trace_children(History *history, CXCursor code, const Region *region) {
     const CursorList children = cursor_children(history->arena, code);
+    if (code.kind == CXCursor_ForStmt &&
+        children.count > 2) { // its step is written before its body, and runs after it
+        const CXCursor step = children.items[children.count - 2];
+        children.items[children.count - 2] = children.items[children.count - 1];
+        children.items[children.count - 1] = step;
+    }
     FOR_EACH (child, children) {
         if (branches(code) || repeats(*child)) {
             trace_region(history, *child, (Region){.outer = region, .repeats = repeats(*child)});
