@@ -140,7 +140,7 @@ __global__ void leaves_early(float *a, int n) {
     }
 }
 
-// Rule 2: a return ends one lane, not the thread.
+// A return ends one lane, not the thread.
 // RUN: returns_in_loop coarsen coarsen.x=2
 // CHECK-LABEL: == returns_in_loop coarsen
 // CHECK: for (int i_run = 0; i_run < 2; i_run++)
@@ -165,7 +165,7 @@ __global__ void returns_in_loop(float *a, int n) {
 // RUN: own_array coarsen coarsen.x=4
 // CHECK-LABEL: == own_array coarsen
 // CHECK-NEXT: refused
-// CHECK-NEXT: missed coarsen (3) at [[@LINE+1]]: 4 copies of `seen`
+// CHECK-NEXT: missed coarsen (2) at [[@LINE+1]]: 4 copies of `seen`
 __global__ void own_array(int *a, int n) {
     int i = GLOBAL_X, seen[32];
     for (int k = 0; k < n; k++)
@@ -176,7 +176,7 @@ __global__ void own_array(int *a, int n) {
 // RUN: blocks_differ coarsen coarsen.blocks_x=2
 // CHECK-LABEL: == blocks_differ coarsen
 // CHECK-NEXT: refused
-// CHECK-NEXT: missed coarsen (4) at [[@LINE+2]]
+// CHECK-NEXT: missed coarsen (3) at [[@LINE+2]]
 __global__ void blocks_differ(float *a) {
     for (int k = 0; k < blockIdx.x; k++) {
         a[GLOBAL_X] += 1;
@@ -187,7 +187,7 @@ __global__ void blocks_differ(float *a) {
 // RUN: no_room coarsen coarsen.blocks_x=2
 // CHECK-LABEL: == no_room coarsen
 // CHECK-NEXT: refused
-// CHECK-NEXT: missed coarsen (5) at [[@LINE+1]]: there is no room for a copy of `s`
+// CHECK-NEXT: missed coarsen (4) at [[@LINE+1]]: there is no room for a copy of `s`
 __global__ void no_room(float *a) {
     __shared__ float s[8192];
     s[threadIdx.x * 128] = a[GLOBAL_X];

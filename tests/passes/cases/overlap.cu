@@ -97,8 +97,10 @@ __global__ void gathers(float *out, const float *in, const int *where) {
 // RUN: exchanges normal
 // CHECK-LABEL: == exchanges normal
 // CHECK: apart out, in{{$}}
-// CHECK-NEXT: unaliased in
-// CHECK-NOT: unaliased
+//
+// RUN: exchanges twin
+// CHECK-LABEL: == exchanges twin
+// CHECK: twin(float *out, const float *__restrict__ in
 __global__ void exchanges(float *out, const float *in) {
     out[GLOBAL_X] = in[GLOBAL_X];
     __syncthreads();

@@ -29,11 +29,10 @@
 // CHECK-NOT: needs
 // CHECK: applied stage
 //
-// A whole block takes one branch. At the edge it copies no row beyond the last, and masks its stores.
+// A block copies no row beyond the last, and masks its stores. That is cheap enough to serve every tile.
 // RUN: row_sums coarsen remap.x=64 unroll.factor=16 stage.depth=3
 // CHECK-LABEL: == row_sums coarsen
-// CHECK: if (row_tile + 63 < row_end)
-// CHECK: } else {
+// CHECK-NOT: row_tile + 63
 // CHECK: cuhone::copy_async<4>({{.*}}, &a[min({{.*}}, row_end - 1) * n
 // CHECK: if (row < row_end)
 // CHECK-NEXT: out[
