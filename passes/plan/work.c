@@ -176,7 +176,8 @@ static void count_global(Counter *counter, const Site *site, const Expr *place, 
     const bool is_streamed = 4 * stream->grid_bytes > fetched * counter->work.blocks &&
                              stream->grid_bytes > counter->device->l2_bytes / 2;
     const double misses = fmin(1, fetched / stream->requested * issued * site->overlap);
-    const double latency = L1_LATENCY + misses * (is_streamed ? DRAM_LATENCY : L2_LATENCY);
+    const double slowest = 1 + fmin(issued, 64) / 128; // a warp waits for the last of its loads
+    const double latency = L1_LATENCY + misses * (is_streamed ? DRAM_LATENCY : L2_LATENCY) * slowest;
     *site->pending = fmax(*site->pending, latency * (1 + has_loaded_address(place)) / site->overlap);
 }
 
@@ -246,7 +247,7 @@ static double overlap_in(const Counter *counter, const Stmt *loop) {
     const int ring = counter->twin->recipe.values[PREFETCH_DISTANCE];
     if (loop->role ==
         ROLE_RING) // a warp has few scoreboards, so it also waits for loads that it does not need yet
-        return 0.6 * ring / (ring + 1.0);
+        return 0.45 * ring / (ring + 1.0);
     const bool is_rolled = loop->unroll == 1 || find_rolled_loop(loop->body) || block_jumps_out(loop->body) ||
                            find_synchronisation(loop->body) ||
                            (counter->is_original && find_stmt(loop->body, stores_to_global, NULL));

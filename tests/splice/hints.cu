@@ -46,6 +46,12 @@ void constants() {
     k<<<seen, set_once>>>(0, seen > 4 ? -1 : 1);
 }
 
+void counted() {
+    for (int n = 256; n < 4096; n *= 2)
+        // CHECK-NEXT: launch hints.cu:[[@LINE+1]] grid=0,1,1 block=32,1,1
+        k<<<n / 32, 32>>>(0, n);
+}
+
 void same_everywhere(int n, int threads = 128) {
     // CHECK-NEXT: launch hints.cu:[[@LINE+1]] grid=8,1,1 block=128,1,1 n=1000
     k<<<divide_up(n, threads), threads>>>(0, n);

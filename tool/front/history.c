@@ -49,7 +49,7 @@ static void note_operation(History *history, CXCursor operation, const Region *r
 }
 
 static bool repeats(CXCursor code) {
-    return code.kind == CXCursor_ForStmt || code.kind == CXCursor_WhileStmt || code.kind == CXCursor_DoStmt ||
+    return code.kind == CXCursor_WhileStmt || code.kind == CXCursor_DoStmt ||
            code.kind == CXCursor_CXXForRangeStmt || code.kind == CXCursor_LambdaExpr;
 }
 
@@ -59,33 +59,44 @@ static bool branches(CXCursor code) {
            code.kind == CXCursor_DefaultStmt || code.kind == CXCursor_CXXTryStmt;
 }
 
-static void trace_children(History *history, CXCursor code, const Region *region);
+static void trace(History *history, CXCursor code, const Region *region);
 
 static void trace_region(History *history, CXCursor code, Region shape) {
     Region *region = NEW(history->arena, Region);
     *region = shape;
     region->start = history->now + 1;
-    trace_children(history, code, region);
-    note_operation(history, code, region);
+    trace(history, code, region);
     region->end = history->now;
 }
 
-static void trace_children(History *history, CXCursor code, const Region *region) {
+// Its first clause runs once, and its step runs after its body. libclang does not say which clauses are
+// missing.
+static void trace_for(History *history, CXCursor loop, const Region *outer) {
+    const CursorList parts = cursor_children(history->arena, loop);
+    const int first = parts.count == 4 || parts.items[0].kind == CXCursor_DeclStmt;
+    if (first)
+        trace(history, parts.items[0], outer);
+    Region *region = NEW(history->arena, Region);
+    *region = (Region){.outer = outer, .start = history->now + 1, .repeats = true};
+    trace(history, parts.items[parts.count - 1], region);
+    for (int i = first; i < parts.count - 1; i++)
+        trace(history, parts.items[i], region);
+    region->end = history->now;
+}
+
+static void trace(History *history, CXCursor code, const Region *region) {
+    if (code.kind == CXCursor_ForStmt) {
+        trace_for(history, code, region);
+        return;
+    }
     const CursorList children = cursor_children(history->arena, code);
-    if (code.kind == CXCursor_ForStmt &&
-        children.count > 2) { // its step is written before its body, and runs after it
-        const CXCursor step = children.items[children.count - 2];
-        children.items[children.count - 2] = children.items[children.count - 1];
-        children.items[children.count - 1] = step;
-    }
     FOR_EACH (child, children) {
-        if (branches(code) || repeats(*child)) {
+        if (branches(code) || repeats(*child))
             trace_region(history, *child, (Region){.outer = region, .repeats = repeats(*child)});
-        } else {
-            trace_children(history, *child, region);
-            note_operation(history, *child, region);
-        }
+        else
+            trace(history, *child, region);
     }
+    note_operation(history, code, region);
 }
 
 const History *trace_history(Arena *arena, CursorList host_code) {
