@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const double launch_seconds = 3e-6, guard_seconds = 2e-6, block_launch_seconds = 0.63e-9,
+static const double launch_seconds = 3e-6, guard_seconds = 1.5e-6, block_launch_seconds = 0.63e-9,
                     serial_atomic_seconds = 0.6e-9;
 // Estimates, for a warp's instruction and for a byte.
 static const double instruction_joules = 0.35e-9, l2_joules = 20e-12, dram_joules = 75e-12;
@@ -48,7 +48,7 @@ static Prediction predict_work(const Twin *twin, const CuhoneDevice *device, Wor
     const Roof roofs[] = {
         {"issue", blocks * warps * work.instructions / SCHEDULERS / device->hertz},
         {"L1", blocks * warps * work.memory_cycles / device->hertz},
-        {"L2", work.l2_bytes / device->l2_bytes_per_second * 0.6},
+        {"L2", work.l2_bytes / device->l2_bytes_per_second * 0.7},
         {"DRAM", hypot(transfer, fmin(waves, 2) * work.stall_cycles / device->hertz)},
         {"latency", wait},
         {"block launches", launched_blocks * block_launch_seconds},

@@ -85,3 +85,10 @@ double box_run(const Box *box, int bytes) {
         run += box->sweeps[i].stride * (box->sweeps[i].count - 1);
     return run;
 }
+
+double box_reach(const Box *box) {
+    double reach = 0;
+    for (int i = 0; i < box->count; i++)
+        reach += box->sweeps[i].stride * (box->sweeps[i].count - 1);
+    return reach;
+}

@@ -30,3 +30,5 @@ void add_sweep(Box *box, double stride, double count);
 double box_bytes(const Box *box, int bytes);
 // The length of the box's rows, in bytes.
 double box_run(const Box *box, int bytes);
+// From its first byte to its last.
+double box_reach(const Box *box);

@@ -1,13 +1,7 @@
 // Counts what a twin does in a launch of a given size, by walking it once.
 #pragma once
-#include "passes/transform/twin.h"
+#include "passes/plan/size.h"
 #include "runtime/device.h"
-
-// A made-up launch. What the host code fixes overrides it.
-typedef struct {
-    double points;
-    double argument; // the value of the parameters that bound loops
-} Size;
 
 // Latencies, in cycles.
 enum { DRAM_LATENCY = 900, L2_LATENCY = 400, L1_LATENCY = 35 };
@@ -35,5 +29,3 @@ typedef struct {
 
 // An original's pointers may alias, so its loads wait for its stores.
 Work count_work(const Twin *twin, const CuhoneDevice *device, Size size, bool is_original);
-// How many points a launch of that size has, once the host code has had its say.
-double count_points(const Nest *nest, Size size);
