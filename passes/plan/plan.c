@@ -42,9 +42,9 @@ static int open_depth(Arena *arena, const Nest *nest, Block block, const Expr **
 
 // Largest first. Long loops over few points want other twins than short ones over many.
 static SizeList sizes_to_plan_for(const Problem *problem, int depth) {
-    static const Size straight[] = {{0x1p26, 32}, {0}}, flat[] = {{0x1p21, 256}, {0x1p14, 4096}, {0}},
-                      tiled[] = {{0x1p24, 2048}, {0x1p20, 1024}, {0x1p17, 512}, {0}},
-                      cooperative[] = {{0x1p25, 1024}, {0x1p18, 1024}, {0}};
+    static const Size straight[] = {{0x1p26, 32}, {0, 0}}, flat[] = {{0x1p21, 256}, {0x1p14, 4096}, {0, 0}},
+                      tiled[] = {{0x1p24, 2048}, {0x1p20, 1024}, {0x1p17, 512}, {0, 0}},
+                      cooperative[] = {{0x1p25, 1024}, {0x1p18, 1024}, {0, 0}};
     Arena *arena = problem->arena;
     const Nest *nest = problem->nest;
     const bool is_flat = nest->axes.count == 1 && !split_flat_axes(arena, nest);

@@ -56,8 +56,14 @@ void set_thresholds(const Problem *problem, const Expr *trips, const Twin *small
     if (trips) {
         const int64_t shortest = fewest_trips(problem, twin, choice->size, trips);
         require(arena, choice, trips, shortest);
-        require(arena, choice, times(arena, all_points, trips),
-                points * fewest_trips(problem, twin, (Size){fewest, choice->size.argument}, trips));
+        // The fewer the points, the longer the loop must be to outweigh the launch.
+        const int64_t longer = fewest_trips(problem, twin, (Size){fewest, choice->size.argument}, trips);
+        const int64_t many = (int64_t)choice->size.points / 2;
+        if (longer > shortest)
+            require(arena, choice,
+                    plus(arena, scaled(arena, all_points, longer),
+                         scaled(arena, cast(arena, &type_llong, trips), many)),
+                    longer * many);
         choice->when = arena_format(arena, "%s, with loops of %lld trips", choice->when, (long long)shortest);
     }
     const bool is_flat =
