@@ -92,6 +92,10 @@ const Expr *cast(Arena *arena, const Type *type, const Expr *value) {
         return real_of(arena, type, (double)value->integer);
     if (value->op == OP_CAST && is_integer(type) && keeps_values(value->operands[0]->type, value->type))
         return cast(arena, type, value->operands[0]);
+    const bool is_round_trip = value->op == OP_CAST && value->operands[0]->type == type && is_integer(type) &&
+                               is_integer(value->type) && value->type->size >= type->size;
+    if (is_round_trip)
+        return value->operands[0];
     return new_expr(arena, (Expr){.op = OP_CAST, .type = type}, 1, &value);
 }
 

@@ -1,12 +1,14 @@
 // nvcc folds `__expf(0.37f)` to other bits than the GPU computes. So no inexact function may have an operand
 // that is constant in only one of original and twin. Such *fickle* values come from a block's size, from the
-// counter of a loop that either may unroll, from a test for the boundary, and from a constant that the
-// kernel stores and reads back.
+// counter of a loop that either may unroll, from a test for the boundary, from a constant that the kernel
+// stores and reads back, and from an index with so short a period that each lane may have one value of it.
 #include "passes/analysis/access.h"
 #include "passes/ir/walk.h"
 #include "passes/normal/steps.h"
 
 #include <string.h>
+
+enum { MAX_LANES = 32 };
 
 typedef enum { CONSTANT, FICKLE, VARYING } Constancy;
 
@@ -16,7 +18,16 @@ typedef struct {
     VarList varying, fickle; // locals and arrays
 } Facts;
 
+static bool has_short_period(const Nest *nest, const Expr *expr) {
+    if (expr->op == OP_THREAD_IDX)
+        return nest->is_cooperative && nest->hints.block[expr->integer] <= MAX_LANES;
+    return (expr->op == OP_REM || expr->op == OP_BIT_AND) && expr->operands[1]->op == OP_INT &&
+           (uint64_t)expr->operands[1]->integer <= MAX_LANES && !reads_memory(expr);
+}
+
 static Constancy constancy_of(const Facts *facts, const Expr *expr) {
+    if (has_short_period(facts->nest, expr))
+        return FICKLE;
     if (expr->op == OP_BLOCK_DIM)
         return facts->nest->is_cooperative ? FICKLE : VARYING;
     if (expr->op == OP_THREAD_IDX || expr->op == OP_BLOCK_IDX || expr->op == OP_GRID_DIM)

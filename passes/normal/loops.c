@@ -184,6 +184,14 @@ static const Expr *settle_bound(const Context *context, const Type *type, const 
     return use(arena, var);
 }
 
+// An int that starts far below zero can travel further than an int counts. An index cannot, so a distance
+// that depends on data goes unchecked.
+static void bound_distance(Context context, const Stmt *counted, const Expr *distance) {
+    context.exactness.ranges = ranges_inside(context.exactness.arena, context.exactness.ranges, counted);
+    if (distance->type == &type_int && distance->op == OP_MUL)
+        assume(&context, NEED_FITS, distance, 4);
+}
+
 static void eliminate_followers(const Context *context, Shape *shape, const Stmt *counted) {
     Arena *arena = context->exactness.arena;
     for (int i = shape->first_certain; is_int(counted->step, 1) && i < shape->body.count; i++) {
@@ -194,7 +202,9 @@ static void eliminate_followers(const Context *context, Shape *shape, const Stmt
         const Type *type = follower.var->type;
         const Expr *step = cast(arena, type, follower.step);
         const Expr *trips = cast(arena, type, minus(arena, use(arena, counted->var), counted->begin));
-        const Expr *value = binary(arena, OP_ADD, follower.start, binary(arena, OP_MUL, trips, step));
+        const Expr *distance = binary(arena, OP_MUL, trips, step);
+        const Expr *value = binary(arena, OP_ADD, follower.start, distance);
+        bound_distance(*context, counted, distance);
         shape->body = eliminate(arena, shape->body, &follower, value, binary(arena, OP_ADD, value, step));
     }
 }

@@ -1,7 +1,7 @@
 // Unrolls the loop of a tree reduction or scan, once the block's size has made its counter constant.
 //
-//     for (h = 4; h > 0; h /= 2) s[t] += s[t + h];   =>   s[t] += s[t + 4]; s[t] += s[t + 2]; s[t] += s[t +
-//     1];
+//     for (h = 4; h > 0; h /= 2) s[t] += s[t + h];
+//         =>   s[t] += s[t + 4]; s[t] += s[t + 2]; s[t] += s[t + 1];
 #include "passes/ir/walk.h"
 #include "passes/normal/steps.h"
 

@@ -1,11 +1,12 @@
 // Combines atomic updates within a block, and makes one of each sum at the block's end. Blocks become few
 // and go over many tiles each.
 //
-//     atomicAdd(&bins[v], 1);   =>   atomicAdd(&bins_of_block[v], 1); ...; atomicAdd(&bins[c],
-//     bins_of_block[c]);
+//     atomicAdd(&bins[v], 1);
+//         =>   atomicAdd(&bins_of_block[v], 1); ...; atomicAdd(&bins[c], bins_of_block[c]);
 //
 // An update to one fixed address is gathered in a register first. Others go to a copy of the array's first
-// cells in shared memory, or beyond those to the array. A cell that stays neutral is not touched. Legal when:
+// cells in shared memory, or beyond those to the array. A cell that stays neutral is not touched.
+// Legal when:
 //   (1) the operation is on integers, so that its order does not matter, or --reorder-sums is given;
 //   (2) every other access to the array is the same operation, or is to another fixed address.
 #include "passes/analysis/dependence.h"

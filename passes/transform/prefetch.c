@@ -1,8 +1,10 @@
 // Loads a chunk's windows `distance` chunks before they are used, into a ring of registers.
 //
-//     for (k...) { load(w, k); use(w); }   =>   prolog:  load(w[0], 0); load(w[1], 1);
-//                                               steady:  for (k...) for (r...) { use(w[r]); load(w[r], k + r
-//                                               + 2); } epilog:  use(w[0]); use(w[1]);
+//     for (k...) { load(w, k); use(w); }
+//         =>   prolog:  load(w[0], 0); load(w[1], 1);
+//              steady:  for (k...) for (r...) { use(w[r]); load(w[r], k + r + 2); }
+//              epilog:  use(w[0]); use(w[1]);
+//
 // The planner computes the distance (see prefetch_distance). Legal when:
 //   (1) the loop was cut into chunks, so that it has no jump and its trips are known beforehand;
 //   (2) nothing writes the array;

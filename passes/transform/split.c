@@ -117,7 +117,10 @@ static bool split_loop(Splitter *splitter, const Stmt *loop, Block *out) {
     if (!can_share_trips(splitter, loop, written, declared))
         return false;
     Stmt *shared = new_stmt(arena, *loop);
-    shared->begin = plus(arena, loop->begin, splitter->part);
+    // A loop without trips may begin so far beyond its end that adding to its begin would overflow.
+    const Expr *begin =
+        loop->begin->op == OP_INT ? loop->begin : arithmetic(arena, OP_MIN, loop->begin, loop->end);
+    shared->begin = plus(arena, begin, splitter->part);
     shared->step = int_const(arena, WARP_SIZE);
     add_need(arena, &splitter->needs,
              (Need){.kind = NEED_FITS, .value = shifted(arena, loop->end, WARP_SIZE), .number = 4});

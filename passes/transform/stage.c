@@ -1,8 +1,8 @@
 // Moves what a block reads or writes in a loop through shared memory, a chunk of trips at a time and several
 // chunks ahead. All threads copy each tile together, along memory, however they use it.
 //
-//     for (k...) s += a[row * n + k];   =>   for (chunks) { copy a later tile; for (k...) s += tile[row][k];
-//     }
+//     for (k...) s += a[row * n + k];
+//         =>   for (chunks) { copy a later tile; for (k...) s += tile[row][k]; }
 //
 // Legal when:
 //   (1) every thread of the block runs the loop, as often as the others;
@@ -221,7 +221,8 @@ static Block stage_in(Stager *stager, Block block, bool at_edge) {
         FOR_EACH (tile, pipeline.tiles)
             note_applied(twin, PASS_STAGE, tile->access.stmt->at,
                          "`%s` goes through shared memory in tiles of %d x %d, %d deep",
-                         tile->access.root->name, tile->rows, tile->columns, stager->depth);
+                         tile->access.root->name, tile->rows, tile->columns,
+                         tile->is_loaded ? stager->depth : 1);
         FOR_EACH (tile, pipeline.tiles)
             twin->edge_is_slower |= !tile->follows_counter;
         if (pipeline.tiles.count)

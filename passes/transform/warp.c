@@ -1,8 +1,8 @@
 // Gives each block of a cooperating kernel to one warp, and several such warps to a new block. A shared
 // array of which each thread writes only its own element becomes registers, read through shuffles.
 //
-//     if (t < 16) s[t] += s[t + 16]; __syncthreads();   =>   other = shuffle(s, t + 16); if (t < 16) s +=
-//     other;
+//     if (t < 16) s[t] += s[t + 16]; __syncthreads();
+//         =>   other = shuffle(s, t + 16); if (t < 16) s += other;
 //
 // The operations and their order stay as they were. Legal when:
 //   (1) the block is one row of 2 to 32 whole warps;
