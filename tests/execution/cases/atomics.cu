@@ -104,3 +104,29 @@ SCENARIO(without_atomics) {
     flag_any<<<3, 128>>>(zeros<int>(1), reals, 300);
     EXPECT(EITHER);
 }
+
+__global__ void extremes(int *fixed, unsigned *bins, const int *values, int width, int height) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= width || y >= height)
+        return;
+    int value = values[y * width + x];
+    atomicMin(&fixed[0], value - 300);
+    atomicMax(&fixed[1], -value - 1);
+    atomicSub(&fixed[2], value);
+    atomicXor(&bins[value], x);
+    atomicXor(&bins[3], y);
+}
+
+__global__ void centred_histogram(int *middle, const int *values, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        atomicAdd(&middle[values[i] - 128], 1);
+}
+
+SCENARIO(other_operations_and_negative_bins) {
+    const int *values = input<int>(77 * 59);
+    int *fixed = zeros<int>(3);
+    extremes<<<dim3(5, 4), dim3(16, 16)>>>(fixed, zeros<unsigned>(256), values, 77, 59);
+    centred_histogram<<<4, 256>>>(zeros<int>(256) + 128, values, 1000);
+    EXPECT(TWIN);
+}

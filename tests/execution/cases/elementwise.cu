@@ -223,8 +223,10 @@ SCENARIO(unsigned_wrap) {
         from_offset<<<7, 128>>>(output<float>(500), in, first, 500);
         EXPECT(EITHER);
     }
-    hash_indices<<<5, 128>>>(output<unsigned>(601), 0xffffff00u, 601);
+    hash_indices<<<5, 128>>>(output<unsigned>(601), 7, 601);
     EXPECT(TWIN);
+    hash_indices<<<5, 128>>>(output<unsigned>(601), 0xffffff00u, 601); // `i + seed` wraps in its comparison
+    EXPECT("range");
 }
 
 __global__ void saxpy(float *y, const float *x, float a, int n) {

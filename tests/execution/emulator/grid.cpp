@@ -1,10 +1,12 @@
 // Blocks run one after the other. Within a block, each warp runs as far as it can before the next starts,
 // and each lane likewise. That is the schedule in which a missing barrier does the most harm.
+// With EMULATOR_ORDER=backwards, the last warp and the last lane go first, which shows the opposite races.
 #include "grid.h"
 #include "fiber.h"
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <sanitizer/asan_interface.h>
 #include <vector>
 
@@ -141,6 +143,12 @@ std::vector<Warp> form_warps(dim3 block) {
     for (unsigned rank = 0; rank < threads; rank++) {
         const uint3 index = {rank % block.x, rank / block.x % block.y, rank / block.x / block.y};
         warps[rank / warpSize].lanes.push_back({index, int(rank % warpSize)});
+    }
+    const char *const order = getenv("EMULATOR_ORDER");
+    if (order && !strcmp(order, "backwards")) {
+        std::reverse(warps.begin(), warps.end());
+        for (Warp &warp : warps)
+            std::reverse(warp.lanes.begin(), warp.lanes.end());
     }
     return warps;
 }

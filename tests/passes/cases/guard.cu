@@ -16,7 +16,7 @@ __device__ float table[256];
 // CHECK: !cuhone::fits(grid_x * block_x, 4)
 // CHECK: return "range";
 // CHECK: cuhone::objection_to((const void *)::scale, block, shared, stream,
-// CHECK: [[POINTS:i_[0-9]+]] = cuhone::Span(0, i_end - 1);
+// CHECK: [[POINTS:i[_0-9]*]] = cuhone::Span(0, i_end - 1);
 // CHECK-NEXT: out_reach = {out, [[POINTS]] * 4 + cuhone::Span(0, 3)};
 // CHECK-NEXT: in_reach = {in, [[POINTS]] * 4 + cuhone::Span(0, 3)};
 // CHECK-NEXT: if (!(out_reach.pointer == in_reach.pointer || cuhone::apart(out_reach, in_reach)))

@@ -50,6 +50,31 @@ __global__ void reads_back_constant(float *a, float *b) {
     b[i] = __expf(a[i]);
 }
 
+// With lanes along y, each has one value of threadIdx.y.
+// RUN: function_of_short_side normal
+// CHECK-LABEL: == function_of_short_side normal
+// CHECK-NEXT: missed normal (4) at [[@LINE+3]]
+__global__ void function_of_short_side(float *a) {
+    __syncthreads();
+    a[GLOBAL_X * 4 + threadIdx.y] = __expf(threadIdx.y * 0.37f);
+}
+
+// RUN: function_of_remainder normal
+// CHECK-LABEL: == function_of_remainder normal
+// CHECK-NEXT: missed normal (4) at [[@LINE+3]]
+__global__ void function_of_remainder(float *a) {
+    int i = GLOBAL_X;
+    a[i] *= __sinf(i % 4 * 0.37f);
+}
+
+// RUN: function_of_long_period normal
+// CHECK-LABEL: == function_of_long_period normal
+// CHECK: axis i
+__global__ void function_of_long_period(float *a) {
+    int i = GLOBAL_X;
+    a[i] *= __sinf(i % 100 * 0.37f) + __expf(a[i] + i % 4);
+}
+
 // RUN: function_of_counter normal
 // CHECK-LABEL: == function_of_counter normal
 // CHECK-NEXT: missed normal (4) at [[@LINE+3]]
@@ -149,6 +174,9 @@ void launch(float *a, int *b, dim3 grid, dim3 block) {
     open_shape<<<grid, block>>>(a);
     folds<<<grid, 96>>>(a);
     reads_back_constant<<<grid, block>>>(a, a);
+    function_of_short_side<<<grid, dim3(64, 4)>>>(a);
+    function_of_remainder<<<grid, block>>>(a);
+    function_of_long_period<<<grid, block>>>(a);
     function_of_counter<<<grid, block>>>(a);
     ignores_index<<<grid, block>>>(a);
     lone_thread<<<grid, 1>>>(a);

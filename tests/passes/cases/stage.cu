@@ -64,6 +64,21 @@ __global__ void updates_rows(float *a, int n) {
         a[row * n + k] *= 2;
 }
 
+// A tile that is only stored needs one slot, and nothing is copied into it.
+// RUN: fills_rows stage remap.x=64 unroll.factor=16 stage.depth=3
+// CHECK-LABEL: == fills_rows stage
+// CHECK-NEXT: __shared__ __align__(16) float a_tile[1280];
+// CHECK-NOT: copy_async
+// CHECK: a_tile[place * 20 + k_lane] =
+// CHECK-NEXT: __syncthreads();
+// CHECK: cuhone::copy<4>(&a[
+// CHECK: applied stage at [[@LINE+4]]
+__global__ void fills_rows(float *a, int n) {
+    int row = GLOBAL_X;
+    for (int k = 0; k < n; k++)
+        a[row * n + k] = k;
+}
+
 // RUN: product stage remap.x=32 remap.y=4 unroll.factor=8 stage.depth=2
 // CHECK-LABEL: == product stage
 // CHECK: sum += a_tile[{{.*}} * 12 + k_lane] * b_tile[(slot * 8 + k_lane) * 32 + place];
@@ -99,6 +114,19 @@ __global__ void writes_two_elements(float *a, int n) {
     int row = GLOBAL_X;
     for (int k = 0; k < n; k++)
         a[row * n + k + 1] += a[row * n + k];
+}
+
+// Copying the tile back would write elements that the original leaves alone.
+// RUN: stores_some stage remap.x=64 unroll.factor=16 stage.depth=2
+// CHECK-LABEL: == stores_some stage
+// CHECK-NOT: __shared__
+// CHECK: missed stage (2) at [[@LINE+5]]
+// CHECK: missed stage (2) at [[@LINE+5]]
+__global__ void stores_some(float *a, int n) {
+    int row = GLOBAL_X;
+    for (int k = 0; k < n; k++)
+        if (a[row * n + k] < 0)
+            a[row * n + k] = 0;
 }
 
 // RUN: reads_some stage remap.x=64 unroll.factor=16 stage.depth=2
@@ -152,9 +180,11 @@ __global__ void too_large(float *out, const float *a, int n) {
 void launch(float *a, int *b, dim3 grid, dim3 block, int n) {
     row_sums<<<grid, block>>>(a, a, n);
     updates_rows<<<grid, block>>>(a, n);
+    fills_rows<<<grid, block>>>(a, n);
     product<<<grid, block>>>(a, a, a, n);
     triangle<<<grid, block>>>(a, a, n);
     writes_two_elements<<<grid, block>>>(a, n);
+    stores_some<<<grid, block>>>(a, n);
     reads_some<<<grid, block>>>(a, a, n);
     nothing_along_memory<<<grid, block>>>(a, a, n);
     follows_own_output<<<grid, block>>>(b, b, n);
