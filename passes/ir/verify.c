@@ -28,10 +28,11 @@ static bool types_agree(const Expr *expr) {
     const Expr *const *operands = expr->operands;
     switch (expr->op) {
     case OP_VAR:
-        return expr->type == expr->var->type && expr->count == expr->var->rank &&
+        return expr->var && expr->type == expr->var->type && expr->count == expr->var->rank &&
                all_operands_are_integers(expr);
     case OP_ELEMENT:
-        return expr->var->type->element && is_scalar(expr->type) && all_operands_are_integers(expr);
+        return expr->var && expr->var->type->element && is_scalar(expr->type) &&
+               all_operands_are_integers(expr);
     case OP_ADDRESS: return operands[0]->op == OP_ELEMENT || operands[0]->op == OP_VAR;
     case OP_CAST: return is_scalar(expr->type);
     case OP_CALL: return true;
@@ -63,6 +64,8 @@ static bool is_malformed(const Expr *expr, void *context) {
 }
 
 static const char *header_problem(const Verifier *verifier, const Stmt *stmt) {
+    if (!stmt->var && (stmt->kind == STMT_DECLARE || stmt->kind == STMT_FOR))
+        return "declaration without a variable";
     if (stmt->var && vars_contain(verifier->in_scope, stmt->var))
         return arena_format(verifier->arena, "`%s` is declared twice", stmt->var->name);
     switch (stmt->kind) {

@@ -71,8 +71,9 @@ static bool find_induction(const Context *context, const Shape *shape, int posit
         !poly_equal(stride, poly_constant(arena, 1)))
         return false;
     *induction = (Induction){var, position, start_of(context, shape, var), poly_expr(arena, rest, sum->type)};
+    // A step in memory would be read earlier, where the original may leave without reading it.
     return induction->start && is_invariant(context, shape, induction->step) &&
-           !block_mentions(shape->after, var) &&
+           !reads_memory(induction->step) && !block_mentions(shape->after, var) &&
            !writes(arena, block_slice(arena, shape->body, 0, position), var) &&
            !writes(arena, block_slice(arena, shape->body, position + 1, shape->body.count), var);
 }

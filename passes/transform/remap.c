@@ -80,8 +80,12 @@ static const Expr *declared(Twin *twin, const Var *var, const Expr *value) {
     return use(twin->arena, var);
 }
 
-static int64_t common_divisor(int64_t left, int64_t right) {
-    return right ? common_divisor(right, left % right) : left;
+// The greatest.
+static int common_divisor(int left, int right) {
+    int divisor = left < right ? left : right;
+    while (divisor > 1 && (left % divisor || right % divisor))
+        divisor--;
+    return divisor > 1 ? divisor : 1;
 }
 
 // `d` is 0 for x. Lanes lie side by side along every other axis.
@@ -91,7 +95,7 @@ static Dimension *add_dimension(Twin *twin, Axis axis, int d, int threads, int l
         .axis = axis,
         .threads = threads,
         .lanes = lanes,
-        .run = d ? lanes : (int)common_divisor(lanes, twin->recipe.values[COARSEN_RUN]),
+        .run = d ? lanes : common_divisor(lanes, twin->recipe.values[COARSEN_RUN]),
         .thread = threads > 1 ? index_of(arena, OP_THREAD_IDX, d) : int_const(arena, 0),
         .origin = int_const(arena, 0),
         .place = new_index(arena, "place", 0),
@@ -160,6 +164,8 @@ static void remap_points(Twin *twin) {
     const int *values = twin->recipe.values;
     const AccessList accesses = collect_accesses(twin->arena, twin->body);
     const AxisList axes = axes_by_merit(twin, accesses);
+    if (axes.count < 1)
+        internal_fault("%s has no axis", twin->nest->kernel->name);
     for (int d = 0; d < axes.count; d++)
         add_dimension(twin, axes.items[d], d, d < 2 ? values[REMAP_X + d] : 1,
                       d < 3 ? values[COARSEN_X + d] : 1);
@@ -187,7 +193,7 @@ static void remap_within_blocks(Twin *twin) {
     for (int d = 0; d < nest->axes.count; d++) {
         const Axis *axis = &nest->axes.items[d];
         const int side = (int)axis->extent->integer, wanted = twin->recipe.values[COARSEN_X + d];
-        const int lanes = (int)common_divisor(side, wanted);
+        const int lanes = common_divisor(side, wanted);
         if (lanes != wanted)
             note_missed(twin, PASS_REMAP, 2, (Location){0}, "%d lanes do not divide a block's side of %d",
                         wanted, side);

@@ -211,7 +211,7 @@ static Block stage_in(Stager *stager, Block block, bool at_edge) {
         if (chunks && !is_uniform(stager, stmt)) {
             note_missed(twin, PASS_STAGE, 1, chunks->at,
                         "the loop is not staged: threads differ in how they run it");
-        } else if (stmt == chunks) {
+        } else if (chunks && stmt == chunks) {
             find_tiles(stager, &pipeline);
         } else if (chunks) {
             Stmt *copy = with_body(twin->arena, stmt, stage_in(stager, stmt->body, at_edge));

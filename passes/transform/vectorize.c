@@ -251,8 +251,10 @@ static void split_long_lanes(Arena *arena, const Stmt *loop, Block *out, void *c
     APPEND(arena, *out, loop);
 }
 
-// The twin has shared arrays of its own, so it can align them as it likes.
+// The twin has shared arrays of its own, so it can align them as it likes if there is room for the padding.
 static Block align_shared_arrays(Arena *arena, Block body) {
+    if (shared_bytes(arena, body) > MAX_STATIC_SHARED)
+        return body;
     VarList vars = {0};
     collect_vars(arena, body, &vars);
     FOR_EACH (var, vars)

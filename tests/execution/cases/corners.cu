@@ -44,9 +44,20 @@ __global__ void long_strides(unsigned *out, int n) {
     out[GLOBAL_X] = sum;
 }
 
+__global__ void leaves_before_step(int *out, const int *steps, int points, int n) {
+    int i = GLOBAL_X, at = 0;
+    for (int k = 0; k < n; k++) {
+        out[i] += at;
+        if (i >= points)
+            break;
+        at += steps[i];
+    }
+}
+
 SCENARIO(limits_of_loops) {
     const int *in = input<int>(100);
     protected_limit<<<1, 256>>>(output<int>(256), in, 100);
+    leaves_before_step<<<1, 256>>>(zeros<int>(256), in, 100, 3);
     EXPECT(TWIN);
     in = input<int>(100);
     never_reaches<<<1, 100>>>(output<int>(100), in, INT_MAX);
