@@ -8,7 +8,7 @@ add_library(cuhone_passes STATIC
   # The passes, and what they share
   transform/coarsen.c transform/combine.c transform/divide.c transform/prefetch.c transform/promote.c
   transform/remap.c transform/reorder.c transform/split.c transform/stage.c transform/unroll.c transform/vectorize.c transform/warp.c
-  transform/alignment.c transform/blocks.c transform/distribute.c transform/edge.c transform/interior.c transform/tile.c
+  transform/alignment.c transform/blocks.c transform/distribute.c transform/edge.c transform/interior.c transform/overhang.c transform/tile.c
   transform/transpose.c transform/twin.c transform/window.c
   plan/cost.c plan/footprint.c plan/operations.c plan/pipeline.c plan/plan.c plan/sample.c plan/search.c
   plan/settings.c plan/size.c plan/threshold.c plan/traffic.c plan/work.c)

@@ -29,7 +29,7 @@ typedef enum {
     ROLE_NONE,
     ROLE_LANES,    // STMT_FOR from 0 to a small constant, always unrolled, that may subscript registers
     ROLE_CHUNKS,   // STMT_FOR that `unroll` strip-mined: each trip runs lanes of the original's trips
-    ROLE_LEFTOVER, // STMT_FOR over the trips that fill no chunk
+    ROLE_LEFTOVER, // STMT_FOR over the trips that fill no chunk, or STMT_IF around their staging
     ROLE_RING,     // STMT_FOR whose loads are for its next trip
     ROLE_TILES,    // STMT_FOR in which a block strides over the tiles of a larger grid
     ROLE_SERIAL,   // STMT_IF whose body `distribute` runs for one lane after another

@@ -100,15 +100,16 @@ static bool try_merge(Arena *arena, Nest *nest, int inner, int outer, const Expr
 }
 
 // Code often writes the block's size as a constant, which the guard then has to check.
-static bool try_merge_as_hinted(Arena *arena, Nest *nest, int inner, int outer) {
+static bool try_merge_as_sized(Arena *arena, Nest *nest, int inner, int outer) {
     const Expr *extent = nest->axes.items[inner].extent;
     for (int d = 0; d < 3; d++) {
-        const Expr *size = int_const(arena, nest->hints.block[d]);
-        if (extent->var == nest->block[d] && size->integer && try_merge(arena, nest, inner, outer, size)) {
-            add_need(arena, &nest->needs,
-                     (Need){.kind = NEED_SHAPE, .value = extent, .number = size->integer});
-            return true;
-        }
+        const int64_t hinted = nest->hints.block[d];
+        for (int64_t size = hinted ? hinted : 8;
+             extent->var == nest->block[d] && size <= (hinted ? hinted : 1024); size *= 2)
+            if (try_merge(arena, nest, inner, outer, int_const(arena, size))) {
+                add_need(arena, &nest->needs, (Need){.kind = NEED_SHAPE, .value = extent, .number = size});
+                return true;
+            }
     }
     return false;
 }
@@ -119,7 +120,7 @@ static bool merge_any(Arena *arena, Nest *nest) {
             if (inner != outer && block_mentions(nest->body, nest->axes.items[inner].var) &&
                 block_mentions(nest->body, nest->axes.items[outer].var) &&
                 (try_merge(arena, nest, inner, outer, nest->axes.items[inner].extent) ||
-                 try_merge_as_hinted(arena, nest, inner, outer)))
+                 try_merge_as_sized(arena, nest, inner, outer)))
                 return true;
     return false;
 }

@@ -94,8 +94,9 @@ static void explain_no_gain(const Planner *planner, const Twin *best, Size size,
     if (!best->is_refused)
         add_remark(problem->arena, remarks,
                    (Remark){.kind = REMARK_MISSED, .pass = "plan", .at = problem->nest->kernel->at},
-                   "no twin is predicted to gain enough (%.2fx at best); the kernel is bound by %s",
-                   gain_at(problem, best, size),
+                   "no twin is predicted to gain enough (%.2fx at best%s); the kernel is bound by %s",
+                   gain_at(problem, best, size) * problem->doubt,
+                   problem->doubt > 1 ? ", but its loops or branches depend on data" : "",
                    predict_original(problem->plain, problem->device, size).limit);
 }
 

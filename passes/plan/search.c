@@ -1,6 +1,7 @@
 // Climbs from a few seeds, doubling and halving one or two parameters at a time.
 #include "passes/plan/search.h"
 
+#include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 #include "passes/plan/pipeline.h"
@@ -39,11 +40,38 @@ static const struct {
     {WARP_BLOCKS, 2, 8}, {COARSEN_BLOCKS_X, 1, 4}, {COARSEN_BLOCKS_Y, 1, 4}, {SPLIT_POINTS, 1, 8},
 };
 
+static bool loads(const Stmt *stmt, void *context) {
+    (void)context;
+    return reads_memory(stmt->value);
+}
+
+static bool is_unpredictable(const Stmt *stmt, void *data) {
+    const bool is_open = stmt->kind == STMT_LOOP ||
+                         (stmt->kind == STMT_FOR &&
+                          (block_jumps_out(stmt->body) || steers_loop(stmt, *(const VarList *)data)));
+    const bool is_long_branch = stmt->kind == STMT_IF && count_stmts(stmt->body) > 2 &&
+                                expr_mentions_any(stmt->value, *(const VarList *)data);
+    return (is_open || is_long_branch) && find_stmt(stmt->body, loads, NULL);
+}
+
+// The model has to guess how often such a kernel's loops and branches run.
+static bool is_irregular(Arena *arena, const Nest *nest) {
+    VarList data = {0};
+    FOR_EACH (reach, nest->reaches)
+        APPEND(arena, data, reach->root);
+    data = influenced_through_shared(arena, nest->body, data);
+    return find_stmt(nest->body, is_unpredictable, &data);
+}
+
 Problem new_problem(Arena *arena, const Nest *nest, const Settings *settings, const CuhoneDevice *device) {
     Recipe recipe = plain_recipe(nest);
     recipe.values[VECTORIZE_BYTES] = WIDEST_ACCESS; // as far as types allow, which nvcc does too
-    return (Problem){arena, nest, settings, device,
-                     build_twin(arena, nest, NEW(arena, Settings), recipe, NULL)};
+    return (Problem){arena,
+                     nest,
+                     settings,
+                     device,
+                     build_twin(arena, nest, NEW(arena, Settings), recipe, NULL),
+                     is_irregular(arena, nest) ? 1.3 : 1};
 }
 
 static bool nests_loops(const Stmt *stmt, void *context) {

@@ -8,6 +8,7 @@ typedef struct {
     const Settings *settings;
     const CuhoneDevice *device;
     const Twin *plain; // the original, in the terms of the cost model
+    double doubt;      // the part of a predicted gain that may be the model's error
 } Problem;
 
 Problem new_problem(Arena *arena, const Nest *nest, const Settings *settings, const CuhoneDevice *device);

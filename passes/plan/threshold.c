@@ -8,8 +8,9 @@ double score_at(const Problem *problem, const Twin *twin, Size size) {
 }
 
 double gain_at(const Problem *problem, const Twin *twin, Size size) {
-    return score_of(predict_original(problem->plain, problem->device, size), problem->settings->objective) /
-           score_at(problem, twin, size);
+    const double before =
+        score_of(predict_original(problem->plain, problem->device, size), problem->settings->objective);
+    return before / score_at(problem, twin, size) / problem->doubt;
 }
 
 static const Expr *points_of(Arena *arena, const Nest *nest) {

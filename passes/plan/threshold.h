@@ -8,6 +8,7 @@ static const double least_gain = 1.06, least_gain_at_threshold = 1.04;
 static const double clear_gain = 1.12;
 
 double score_at(const Problem *problem, const Twin *twin, Size size);
+// Less what the model doubts.
 double gain_at(const Problem *problem, const Twin *twin, Size size);
 
 // Fills in `worth` and `when`. `trips` is the length of the kernel's inner loop, and `smaller` the twin for

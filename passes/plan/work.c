@@ -202,7 +202,7 @@ static void count_edge(Counter *counter, Site site, Block edge) {
         const Dimension *dimension = &twin->dimensions.items[d];
         const double along = d == 0 ? fmin(dimension->threads, WARP_SIZE)
                                     : fmax(fmin(dimension->threads, (double)WARP_SIZE / twin->block[0]), 1);
-        if (dimension->lanes > 1 && !twin->nest->is_cooperative)
+        if (dimension->lanes > 1 && !twin->nest->is_cooperative && (d || !twin->overhangs))
             share += (is_int(dimension->axis.begin, 0) ? 0.5 : 2) * along /
                      (counter->traffic.tiles[d] * dimension->threads);
     }
@@ -214,6 +214,32 @@ static void count_edge(Counter *counter, Site site, Block edge) {
     wait_for_loads(counter, &site);
     counter->work.registers = before.registers;
     counter->work.code_size = before.code_size;
+}
+
+// nvcc predicates a short branch. A longer one is a jump, which one lane finishes before the next starts.
+static bool is_taken_lane_by_lane(Arena *arena, const Site *site, const Stmt *branch) {
+    if (branch->role == ROLE_INTERIOR || lane_copies(&site->lanes, branch->value) == 1)
+        return false;
+    const Block alone = block_of(arena, branch);
+    const AccessList accesses = collect_accesses(arena, alone);
+    int loads = 0;
+    FOR_EACH (access, accesses)
+        loads += access->kind == ACCESS_LOAD && access->path.count && access->stmt->kind != STMT_COPY;
+    return loads > 2 || (loads && count_stmts(alone) > 3);
+}
+
+static void count_branch(Counter *counter, Site site, const Stmt *branch) {
+    enum { BRANCH_INSTRUCTIONS = 4 };
+    wait_for_loads(counter, &site);
+    site.repeats *= leave_lanes(&site.lanes);
+    site.overlap = 1;
+    count_instructions(counter, &site, BRANCH_INSTRUCTIONS);
+    const double before = counter->work.instructions;
+    count_block(counter, site, branch->body);
+    count_block(counter, site, branch->otherwise);
+    wait_for_loads(counter, &site);
+    counter->work.stall_cycles +=
+        2 * (counter->work.instructions - before); // no other lane's work lies between them
 }
 
 static void count_stmt(Counter *counter, Site *site, const Stmt *stmt) {
@@ -232,7 +258,9 @@ static void count_stmt(Counter *counter, Site *site, const Stmt *stmt) {
         counter->work.stall_cycles += site->repeats * BARRIER_CYCLES;
     if (is_loop(stmt)) {
         count_loop(counter, *site, stmt);
-    } else if (stmt->kind == STMT_IF) {
+    } else if (stmt->kind == STMT_IF && is_taken_lane_by_lane(counter->twin->arena, site, stmt)) {
+        count_branch(counter, *site, stmt);
+    } else if (stmt->kind == STMT_IF && stmt->role != ROLE_LEFTOVER) {
         count_block(counter, *site, stmt->body);
         if (stmt->role != ROLE_INTERIOR)
             count_block(counter, *site, stmt->otherwise);

@@ -16,6 +16,7 @@
 #include "passes/transform/distribute.h"
 #include "passes/transform/edge.h"
 #include "passes/transform/interior.h"
+#include "passes/transform/overhang.h"
 
 enum { MAX_OWN_ARRAY_BYTES = 256 };
 
@@ -96,16 +97,6 @@ static const Expr *is_within(const Twin *twin, const Layout *layout, Extent exte
     return condition;
 }
 
-static Block rolled(Arena *arena, Block block, LaneList lanes) {
-    for (int i = lanes.count - 1; i >= 0; i--) {
-        Stmt *loop = counted_loop(arena, (Location){0}, lanes.items[i].var, int_const(arena, 0),
-                                  int_const(arena, lanes.items[i].count), block);
-        loop->unroll = 1;
-        block = block_of(arena, loop);
-    }
-    return block;
-}
-
 // Where a point's work is long, the edge is as slow as the whole launch unless it keeps all of its lanes
 // in flight. Elsewhere it should above all be small.
 static Block edge_of(const Twin *twin, const Layout *layout) {
@@ -122,11 +113,11 @@ static Block edge_of(const Twin *twin, const Layout *layout) {
         const int outer = find_rolled_loop(twin->body) ? 0 : lanes.count - 1;
         edge = masked(arena, at_points(twin, layout, twin->body, true), exists);
         edge = distribute(arena, edge, (LaneList){lanes.items + outer, lanes.count - outer});
-        edge = rolled(arena, edge, (LaneList){lanes.items, outer});
+        edge = in_rolled_loops(arena, edge, (LaneList){lanes.items, outer});
     } else {
         edge = block_of(arena,
                         if_then(arena, (Location){0}, exists, at_points(twin, layout, twin->body, false)));
-        edge = rolled(arena, edge, lanes);
+        edge = in_rolled_loops(arena, edge, lanes);
     }
     return block_of(arena, if_then(arena, (Location){0}, is_within(twin, layout, ANY_LANE), edge));
 }
@@ -160,6 +151,45 @@ static AxisRangeList ranges_of(Arena *arena, const Layout *layout, bool of_tile)
     return ranges;
 }
 
+// The interior's test is loosened along x and tightened along y.
+static Block overhanging(Twin *twin, const Layout *layout, const Expr **is_inside) {
+    Arena *arena = twin->arena;
+    const Share *x = &layout->shares.items[layout->shares.count - 1], *y = x - 1;
+    const Axis *along = &x->dimension->axis;
+    const Layout others = {{layout->shares.items, layout->shares.count - 2}, layout->lanes, layout->points};
+    *is_inside =
+        both(arena, is_within(twin, &others, EVERY_LANE),
+             both(arena, all_within(arena, &y->dimension->axis, shifted(arena, y->first, -1), y->length + 2),
+                  any_within(arena, along, x->first, x->length)));
+    twin->overhangs = true;
+    return with_overhanging_stores(arena, twin->body, all_within(arena, along, x->first, x->length),
+                                   all_within(arena, along, x->point, 1));
+}
+
+static const Stmt *interior_or_edge(Twin *twin, const Layout *layout) {
+    Arena *arena = twin->arena;
+    const bool has_lanes = layout->points > 1, is_staged = twin->staged_edge.count;
+    if (is_staged && !has_lanes && !twin->edge_is_slower) // then it can serve all tiles
+        return if_then(arena, (Location){0}, bool_const(arena, true), edge_of(twin, layout));
+
+    const bool goes_by_tile =
+        is_staged || twin->nest->is_cooperative || (has_lanes && find_rolled_loop(twin->body));
+    const Expr *is_whole = is_within(twin, layout, goes_by_tile ? WHOLE_TILE : EVERY_LANE),
+               *is_inside = is_whole;
+    Block body = twin->body;
+    if (has_lanes && !is_staged)
+        body = without_boundary_tests(twin, body, ranges_of(arena, layout, goes_by_tile), &is_inside);
+    if (!goes_by_tile && is_inside == is_whole && can_overhang(twin))
+        body = overhanging(twin, layout, &is_inside);
+
+    Stmt *choice = if_then(arena, (Location){0}, is_inside,
+                           distribute(arena, at_points(twin, layout, body, false), layout->lanes));
+    choice->role = ROLE_INTERIOR;
+    if ((has_lanes || is_staged) && !is_int(is_inside, 1))
+        choice->otherwise = edge_of(twin, layout);
+    return choice;
+}
+
 void coarsen(Twin *twin) {
     Arena *arena = twin->arena;
     Layout layout = {.points = 1};
@@ -169,24 +199,7 @@ void coarsen(Twin *twin) {
     if (twin->is_refused)
         return;
 
-    const bool has_lanes = layout.points > 1, is_staged = twin->staged_edge.count;
-    const bool goes_by_tile =
-        is_staged || twin->nest->is_cooperative || (has_lanes && find_rolled_loop(twin->body));
-    const Expr *is_inside = is_within(twin, &layout, goes_by_tile ? WHOLE_TILE : EVERY_LANE);
-    const Block body =
-        has_lanes && !is_staged
-            ? without_boundary_tests(twin, twin->body, ranges_of(arena, &layout, goes_by_tile), &is_inside)
-            : twin->body;
-    Stmt *choice = if_then(arena, (Location){0}, is_inside,
-                           distribute(arena, at_points(twin, &layout, body, false), layout.lanes));
-    choice->role = ROLE_INTERIOR;
-    if ((has_lanes || is_staged) && !is_int(choice->value, 1))
-        choice->otherwise = edge_of(twin, &layout);
-
-    if (is_staged && !has_lanes && !twin->edge_is_slower &&
-        choice->otherwise.count) // then it can serve all tiles
-        choice = if_then(arena, (Location){0}, bool_const(arena, true), choice->otherwise);
-
+    const Stmt *choice = interior_or_edge(twin, &layout);
     twin->body = twin->prologue;
     append_block(arena, &twin->body, twin->warp_registers);
     APPEND(arena, twin->body, if_then(arena, (Location){0}, twin->has_points, block_of(arena, choice)));

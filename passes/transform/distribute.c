@@ -43,6 +43,16 @@ Block in_lane_loops(Arena *arena, Block block, LaneList lanes) {
     return block;
 }
 
+Block in_rolled_loops(Arena *arena, Block block, LaneList lanes) {
+    for (int i = lanes.count - 1; i >= 0; i--) {
+        Stmt *loop = counted_loop(arena, (Location){0}, lanes.items[i].var, int_const(arena, 0),
+                                  int_const(arena, lanes.items[i].count), block);
+        loop->unroll = 1;
+        block = block_of(arena, loop);
+    }
+    return block;
+}
+
 static LaneList members(const Distributor *distributor, LaneSet set) {
     LaneList lanes = {0};
     for (int i = 0; i < distributor->lanes.count; i++)

@@ -22,3 +22,5 @@ Block distribute(Arena *arena, Block block, LaneList lanes);
 const Stmt *serial(Arena *arena, Block block, Lane lane);
 // The block in a loop for each lane.
 Block in_lane_loops(Arena *arena, Block block, LaneList lanes);
+// The same in loops that nvcc does not unroll.
+Block in_rolled_loops(Arena *arena, Block block, LaneList lanes);

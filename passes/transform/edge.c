@@ -4,28 +4,19 @@
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 
-// What a clamped lane may see differently from its point: memory that changes, and values made from it.
-typedef struct {
-    const Twin *twin;
-    VarList unsure;
-} Doubt;
-
-static bool is_unsure(const Doubt *doubt, const Expr *expr) {
-    return expr_mentions_any(expr, doubt->unsure);
-}
-
 static bool is_steered_operation(const Expr *expr, void *context) {
-    const Doubt *doubt = context;
+    const VarList unsure = *(const VarList *)context;
     const Expr *const *operands = expr->operands;
     switch (expr->op) {
     case OP_ELEMENT:
-        return is_unsure(doubt, operands[0]) || (expr->count > 1 && is_unsure(doubt, operands[1]));
+        return expr_mentions_any(operands[0], unsure) ||
+               (expr->count > 1 && expr_mentions_any(operands[1], unsure));
     case OP_DIV:
-    case OP_REM: return is_integer(expr->type) && is_unsure(doubt, operands[1]);
+    case OP_REM: return is_integer(expr->type) && expr_mentions_any(operands[1], unsure);
     case OP_AND:
-    case OP_OR: return is_unsure(doubt, operands[0]) && expr_has_op(operands[1], OP_ELEMENT);
+    case OP_OR: return expr_mentions_any(operands[0], unsure) && expr_has_op(operands[1], OP_ELEMENT);
     case OP_SELECT:
-        return is_unsure(doubt, operands[0]) &&
+        return expr_mentions_any(operands[0], unsure) &&
                (expr_has_op(operands[1], OP_ELEMENT) || expr_has_op(operands[2], OP_ELEMENT));
     default: return false;
     }
@@ -38,25 +29,30 @@ static bool does_more_than_assign(const Stmt *stmt, void *context) {
 }
 
 static bool is_steered(const Stmt *stmt, void *context) {
-    const Doubt *doubt = context;
+    const VarList unsure = *(const VarList *)context;
     if (stmt->value && stmt->value->effect == EFFECT_OUTPUTS && reads_memory(stmt->value))
         return true;
-    if (is_loop(stmt) && steers_loop(stmt, doubt->unsure))
+    if (is_loop(stmt) && steers_loop(stmt, unsure))
         return true;
-    if (stmt->kind == STMT_IF && is_unsure(doubt, stmt->value) &&
+    if (stmt->kind == STMT_IF && expr_mentions_any(stmt->value, unsure) &&
         (find_stmt(stmt->body, does_more_than_assign, NULL) ||
          find_stmt(stmt->otherwise, does_more_than_assign, NULL)))
         return true;
     return find_in_header(stmt, is_steered_operation, context);
 }
 
+bool is_steered_by(Arena *arena, Block body, VarList roots) {
+    VarList unsure = influenced_through_shared(arena, body, roots);
+    return find_stmt(body, is_steered, &unsure);
+}
+
+// A clamped lane may see memory that changes differently from its point.
 bool can_clamp(const Twin *twin) {
-    Doubt doubt = {.twin = twin};
+    VarList changing = {0};
     FOR_EACH (reach, twin->nest->reaches)
         if (may_change(twin, reach->root))
-            APPEND(twin->arena, doubt.unsure, reach->root);
-    doubt.unsure = influenced_through_shared(twin->arena, twin->body, doubt.unsure);
-    return !find_stmt(twin->body, is_steered, &doubt);
+            APPEND(twin->arena, changing, reach->root);
+    return !is_steered_by(twin->arena, twin->body, changing);
 }
 
 const Expr *clamped(Arena *arena, const Axis *axis, const Expr *index) {

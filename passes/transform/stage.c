@@ -202,6 +202,55 @@ static bool is_chunked(const Stmt *stmt, void *context) {
     return stmt->role == ROLE_CHUNKS;
 }
 
+// Rows that are left to their threads are read slowly, even for the few trips that fill no chunk.
+static bool should_stage_leftover(const Pipeline *pipeline, const Stmt *leftover) {
+    bool walks_rows = false;
+    FOR_EACH (tile, pipeline->tiles) {
+        if (tile->dimension && tile->dimension != pipeline->stager->twin->dimensions.items)
+            return false;
+        walks_rows |= tile->dimension && tile->follows_counter;
+    }
+    return walks_rows && leftover->role == ROLE_LEFTOVER && is_int(leftover->step, 1) &&
+           is_uniform(pipeline->stager, leftover);
+}
+
+// They make a short chunk of their own, in the first slot.
+static const Stmt *staged_leftover(const Pipeline *pipeline, const Stmt *leftover) {
+    Twin *twin = pipeline->stager->twin;
+    Arena *arena = twin->arena;
+    const Stmt *chunks = pipeline->chunks, *lanes = chunks->body.items[0],
+               *barrier = new_stmt(arena, (Stmt){.kind = STMT_BARRIER});
+    const Var *left = new_index(arena, "left", 0);
+    const Expr *zero = int_const(arena, 0);
+    Block body = block_of(arena,
+                          declare(arena, leftover->at, left, minus(arena, leftover->end, leftover->begin))),
+          written = {0};
+    FOR_EACH (whole, pipeline->tiles) {
+        Tile tile = *whole;
+        tile.trips = use(arena, left);
+        if (tile.is_loaded)
+            append_block(arena, &body, copy_tile(twin, &tile, COPY_IN, zero, chunks->end, pipeline->at_edge));
+        if (tile.is_stored)
+            append_block(arena, &written,
+                         copy_tile(twin, &tile, COPY_OUT, zero, chunks->end, pipeline->at_edge));
+    }
+    APPEND(arena, body, commit_copies(arena));
+    APPEND(arena, body, await_copies(arena, 0));
+    APPEND(arena, body, barrier);
+    const Block work = rewrite_exprs(arena, lanes->body, use_tile, &(Turn){pipeline, zero});
+    Stmt *loop = counted_loop(arena, leftover->at, lanes->var, zero, use(arena, left),
+                              replace_in_block(arena, work, use(arena, chunks->var), chunks->end));
+    loop->role = ROLE_LEFTOVER;
+    append_block(arena, &body, fresh_copy(arena, block_of(arena, loop)));
+    APPEND(arena, body, barrier);
+    append_block(arena, &body, written);
+    if (written.count)
+        APPEND(arena, body, barrier);
+    Stmt *choice = if_then(arena, leftover->at, below(arena, leftover->begin, leftover->end), body);
+    choice->role = ROLE_LEFTOVER;
+    return choice;
+}
+
 static Block stage_in(Stager *stager, Block block, bool at_edge) {
     Twin *twin = stager->twin;
     Block out = {0};
@@ -229,6 +278,8 @@ static Block stage_in(Stager *stager, Block block, bool at_edge) {
             add_pipeline(&pipeline, &out);
         else
             APPEND(twin->arena, out, stmt);
+        if (item + 1 != item_end && should_stage_leftover(&pipeline, item[1]))
+            APPEND(twin->arena, out, staged_leftover(&pipeline, *++item));
     }
     return out;
 }

@@ -70,7 +70,7 @@ static const Expr *in_memory(Arena *arena, const Tile *tile, const Expr *start, 
 // How many elements one copy can move.
 static int copy_length(Twin *twin, const Tile *tile, bool at_edge) {
     Arena *arena = twin->arena;
-    if (at_edge && !tile->follows_counter)
+    if (tile->trips || (at_edge && !tile->follows_counter))
         return 1;
     const int size = (int)tile->access.place->type->size, row_bytes = tile->columns * size;
     int most = (int)least_of(twin->recipe.values[VECTORIZE_BYTES], row_bytes & -row_bytes);
@@ -109,6 +109,9 @@ Block copy_tile(Twin *twin, const Tile *tile, Direction direction, const Expr *s
     }
     column = scaled(arena, column, length);
 
+    if (tile->trips)
+        exists = both(arena, exists, below(arena, tile->follows_counter ? column : row, tile->trips));
+
     const bool is_in = direction == COPY_IN;
     const Expr *shared = in_tile(arena, tile, slot, row, column),
                *global = in_memory(arena, tile, start, row, column, at_edge && is_in);
@@ -121,10 +124,9 @@ Block copy_tile(Twin *twin, const Tile *tile, Direction direction, const Expr *s
                                               .target = is_in ? shared : global,
                                               .value = is_in ? global : shared,
                                               .bytes = length * (int)shared->type->size});
-    return in_lane_loops(
-        arena,
-        block_of(arena, is_int(exists, 1) ? stmt : if_then(arena, stmt->at, exists, block_of(arena, stmt))),
-        lanes);
+    const Block one =
+        block_of(arena, is_int(exists, 1) ? stmt : if_then(arena, stmt->at, exists, block_of(arena, stmt)));
+    return tile->trips ? in_rolled_loops(arena, one, lanes) : in_lane_loops(arena, one, lanes);
 }
 
 static const Stmt *helper_call(Arena *arena, const char *callee) {

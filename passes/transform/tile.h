@@ -12,7 +12,8 @@ typedef struct {
     bool follows_counter;       // a row is one point's trips, and not one trip's points
     bool is_loaded, is_stored;
     int rows, columns, pitch;
-    const Var *array; // holds several chunks' tiles, each in a slot
+    const Expr *trips; // that the chunk has, if it is a loop's last and short one; else NULL
+    const Var *array;  // holds several chunks' tiles, each in a slot
 } Tile;
 
 // False unless the address depends on the counter and on one axis at most, one of which runs along memory.

@@ -45,6 +45,8 @@ typedef struct {
     int block[3];
     int most_blocks; // from `combine`, whose blocks stride over tiles; else 0
 
+    bool overhangs; // from `coarsen`: the ends of rows take the interior's path
+
     // From `warp`.
     const Var *warp_lane;
     Block warp_registers;

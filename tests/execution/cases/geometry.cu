@@ -3,6 +3,7 @@
 // RECIPE:
 // RECIPE: --set coarsen.x=4 --set coarsen.y=2 --set coarsen.z=2 --set stage.depth=0 => coarsen vectorize
 // RECIPE: --set coarsen.x=1 --set coarsen.y=3 --set remap.x=16 --set remap.y=4 => coarsen
+// RECIPE: --set remap.x=8 --set remap.y=4 --set coarsen.x=2 --set coarsen.y=4 --set stage.depth=2 => stage
 // RECIPE: --set coarsen.x=2 --skip remap => coarsen divide
 #include "scenario.h"
 

@@ -1,7 +1,7 @@
 // Stencils and filters, whose neighbouring points share loads and whose edges must not be overrun.
 //
 // RECIPE:
-// RECIPE: --set coarsen.x=4 --set coarsen.y=2 --set coarsen.z=2 --set stage.depth=0 => coarsen vectorize
+// RECIPE: --set coarsen.x=4 --set coarsen.run=4 --set coarsen.y=2 --set coarsen.z=2 --set stage.depth=0 => coarsen vectorize
 // RECIPE: --set coarsen.x=1 --set coarsen.y=5 --set unroll.factor=2 --set promote.limit=4 => coarsen
 // RECIPE: --set stage.depth=2
 #include "scenario.h"

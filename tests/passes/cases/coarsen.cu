@@ -195,6 +195,32 @@ __global__ void no_room(float *a) {
     a[GLOBAL_X] = s[0];
 }
 
+#define INNER_POINT(x, y, n) (x > 0 && x < n - 1 && y > 0 && y < n - 1)
+
+// The ends of a row take the interior's path, in all rows but the first and the last.
+// RUN: overhangs coarsen coarsen.x=4 coarsen.run=4
+// CHECK-LABEL: == overhangs coarsen
+// CHECK: if (y - 1 >= 1 && y - 1 + 2 < y_end && x + 3 >= 1 && x < x_end)
+// CHECK: if (x >= 1 && x + 3 < x_end)
+// CHECK: needs cuhone::at_least(n * 4, 12)
+// CHECK: applied coarsen
+__global__ void overhangs(float *out, const float *in, int n) {
+    int x = GLOBAL_X, y = GLOBAL_Y;
+    if (INNER_POINT(x, y, n))
+        out[y * n + x] = in[y * n + x - 1] + in[y * n + x + 1];
+}
+
+// Near miss: `weight` has no further rows to read into.
+// RUN: has_one_row coarsen coarsen.x=4 coarsen.run=4
+// CHECK-LABEL: == has_one_row coarsen
+// CHECK: if (y >= 1 && y < y_end && x >= 1 && x + 3 < x_end)
+// CHECK: applied coarsen
+__global__ void has_one_row(float *out, const float *weight, int n) {
+    int x = GLOBAL_X, y = GLOBAL_Y;
+    if (INNER_POINT(x, y, n))
+        out[y * n + x] = weight[x - 1];
+}
+
 void launch(float *a, int *b, dim3 grid, dim3 block, int n) {
     scale<<<grid, block>>>(a, a, *a, n);
     product<<<grid, block>>>(a, a, a, n);
@@ -208,4 +234,6 @@ void launch(float *a, int *b, dim3 grid, dim3 block, int n) {
     own_array<<<grid, block>>>(b, n);
     blocks_differ<<<grid, 64>>>(a);
     no_room<<<grid, 64>>>(a);
+    overhangs<<<grid, block>>>(a, a, n);
+    has_one_row<<<grid, block>>>(a, a, n);
 }

@@ -18,7 +18,11 @@
 // CHECK: cuhone::commit_copies();
 // CHECK: sum += a_tile[(slot * 64 + place) * 20 + k_lane];
 // CHECK: __syncthreads();
-// CHECK-NEXT: for (int k = k_whole; k < n; k++)
+// CHECK-NEXT: if (k_whole < n) {
+// CHECK-NEXT: const int left = n - k_whole;
+// CHECK: < left)
+// CHECK-NEXT: cuhone::copy_async<4>(&a_tile[
+// CHECK: for (int k_lane = 0; k_lane < left; k_lane++)
 // CHECK: needs cuhone::aligned(a, 16)
 // CHECK: needs cuhone::divides(16, n * 4)
 // CHECK: applied stage at {{[0-9]+}}: `a` goes through shared memory in tiles of 64 x 16, 3 deep
@@ -56,7 +60,11 @@ __global__ void row_sums(float *out, const float *a, int n) {
 // CHECK-NEXT: __syncthreads();
 // CHECK: cuhone::copy<4>(&a[
 // CHECK: __syncthreads();
-// CHECK-NEXT: for (int k = k_whole; k < n; k++)
+// CHECK-NEXT: if (k_whole < n) {
+// CHECK-NEXT: const int left = n - k_whole;
+// CHECK: < left)
+// CHECK-NEXT: cuhone::copy_async<4>(&a_tile[
+// CHECK: for (int k_lane = 0; k_lane < left; k_lane++)
 // CHECK: applied stage at [[@LINE+4]]
 __global__ void updates_rows(float *a, int n) {
     int row = GLOBAL_X;
@@ -177,6 +185,30 @@ __global__ void too_large(float *out, const float *a, int n) {
     out[row] = sum;
 }
 
+// RUN: transposes stage remap.x=32 remap.y=8 coarsen.y=4 stage.depth=2 vectorize.bytes=16
+// CHECK-LABEL: == transposes stage
+// CHECK-NEXT: __shared__ __align__(16) float in_tile[1152];
+// CHECK: cuhone::copy_async<16>(&in_tile[
+// CHECK: cuhone::await_copies<0>();
+// CHECK-NEXT: __syncthreads();
+// CHECK-NEXT: = in_tile[place * 36 + place_2];
+// CHECK: applied stage at {{[0-9]+}}: `in` is transposed through shared memory in tiles of 32 x 32
+__global__ void transposes(float *out, const float *in, int n) {
+    int x = GLOBAL_X, y = GLOBAL_Y;
+    out[y * n + x] = in[x * n + y];
+}
+
+// Near miss: some of the tile may not be there to read.
+// RUN: transposes_some stage remap.x=32 remap.y=8 coarsen.y=4 stage.depth=2
+// CHECK-LABEL: == transposes_some stage
+// CHECK-NOT: __shared__
+// CHECK: = in[x * n + y];
+__global__ void transposes_some(float *out, const float *in, int n) {
+    int x = GLOBAL_X, y = GLOBAL_Y;
+    if (x < y)
+        out[y * n + x] = in[x * n + y];
+}
+
 void launch(float *a, int *b, dim3 grid, dim3 block, int n) {
     row_sums<<<grid, block>>>(a, a, n);
     updates_rows<<<grid, block>>>(a, n);
@@ -189,4 +221,6 @@ void launch(float *a, int *b, dim3 grid, dim3 block, int n) {
     nothing_along_memory<<<grid, block>>>(a, a, n);
     follows_own_output<<<grid, block>>>(b, b, n);
     too_large<<<grid, block>>>(a, a, n);
+    transposes<<<grid, block>>>(a, a, n);
+    transposes_some<<<grid, block>>>(a, a, n);
 }
