@@ -18,11 +18,13 @@ struct Span {
     long long least, most;
     long long size; // bounds every partial sum of the terms that made it; `limit` once it has given up
 
-    template <class T> Span(T value) : least((long long)value), most(least), size(least < 0 ? -(least + 1) : least) {
+    template <class T>
+    Span(T value) : least((long long)value), most(least), size(least < 0 ? -(least + 1) : least) {
         if (size >= limit || (least < 0) != (value < (T)1 && value != (T)0))
             *this = unknown();
     }
-    Span(Span from, Span to) : least(from.least), most(to.most), size(from.size > to.size ? from.size : to.size) {
+    Span(Span from, Span to)
+        : least(from.least), most(to.most), size(from.size > to.size ? from.size : to.size) {
         if (from.is_empty() || to.is_empty())
             least = 1, most = 0;
     }
@@ -36,8 +38,12 @@ struct Span {
     int value() const { return (int)least; }
 };
 
-inline long long smaller(long long a, long long b) { return a < b ? a : b; }
-inline long long larger(long long a, long long b) { return a < b ? b : a; }
+inline long long smaller(long long a, long long b) {
+    return a < b ? a : b;
+}
+inline long long larger(long long a, long long b) {
+    return a < b ? b : a;
+}
 
 // The result of an operation on `a` and `b`. `compute` gets their ends, and is monotonic in each.
 template <class Compute> Span combine(Span a, Span b, double size, Compute compute) {
@@ -58,7 +64,9 @@ inline Span operator+(Span a, Span b) {
 inline Span operator-(Span a, Span b) {
     return combine(a, b, (double)a.size + (double)b.size, [](long long x, long long y) { return x - y; });
 }
-inline Span operator-(Span a) { return Span(0) - a; }
+inline Span operator-(Span a) {
+    return Span(0) - a;
+}
 inline Span operator*(Span a, Span b) {
     return combine(a, b, (double)a.size * (double)b.size, [](long long x, long long y) { return x * y; });
 }
@@ -73,8 +81,12 @@ inline Span operator>>(Span a, Span b) {
         return Span::unknown();
     return combine(a, b, 0, [](long long x, long long y) { return x >> y; });
 }
-inline Span least(Span a, Span b) { return combine(a, b, 0, smaller); }
-inline Span most(Span a, Span b) { return combine(a, b, 0, larger); }
+inline Span least(Span a, Span b) {
+    return combine(a, b, 0, smaller);
+}
+inline Span most(Span a, Span b) {
+    return combine(a, b, 0, larger);
+}
 inline Span operator%(Span a, Span b) {
     if (b.least < 1 || !a.is_known() || a.is_empty())
         return a.is_empty() ? a : Span::unknown();
@@ -83,8 +95,12 @@ inline Span operator%(Span a, Span b) {
     return Span(most(least(a, 0), 1 - b), least(most(a, 0), b - 1));
 }
 // The values of `a` that can be at least, or less than, one of `b`.
-inline Span from(Span a, Span b) { return b.is_known() ? Span(most(a, b), a) : a; }
-inline Span below(Span a, Span b) { return b.is_known() ? Span(a, least(a, b - 1)) : a; }
+inline Span from(Span a, Span b) {
+    return b.is_known() ? Span(most(a, b), a) : a;
+}
+inline Span below(Span a, Span b) {
+    return b.is_known() ? Span(a, least(a, b - 1)) : a;
+}
 inline Span hull(Span a, Span b) {
     if (a.is_empty() || b.is_empty())
         return a.is_empty() ? b : a;
@@ -103,11 +119,21 @@ inline Span multiplier_for(Span divisor) {
 }
 
 // Each holds of every value of the span.
-inline bool equals(Span a, long long value) { return a.least == value && a.most == value; }
-inline bool at_least(Span a, long long value) { return a.is_empty() || (a.is_known() && a.least >= value); }
-inline bool fits(Span a, int bytes) { return a.is_empty() || (bytes == 8 ? a.is_known() : a.size <= INT32_MAX); }
-inline bool divides(Span divisor, Span a) { return equals(a % divisor, 0); }
-inline bool aligned(const volatile void *pointer, int bytes) { return (uintptr_t)pointer % (uintptr_t)bytes == 0; }
+inline bool equals(Span a, long long value) {
+    return a.least == value && a.most == value;
+}
+inline bool at_least(Span a, long long value) {
+    return a.is_empty() || (a.is_known() && a.least >= value);
+}
+inline bool fits(Span a, int bytes) {
+    return a.is_empty() || (bytes == 8 ? a.is_known() : a.size <= INT32_MAX);
+}
+inline bool divides(Span divisor, Span a) {
+    return equals(a % divisor, 0);
+}
+inline bool aligned(const volatile void *pointer, int bytes) {
+    return (uintptr_t)pointer % (uintptr_t)bytes == 0;
+}
 
 // The bytes that a kernel can touch through a pointer.
 struct Reach {
@@ -119,7 +145,8 @@ struct Reach {
 template <class T> Reach reach_of_symbol(const T &symbol) {
     void *address = 0;
     size_t size = 0;
-    if (cudaGetSymbolAddress(&address, symbol) == cudaSuccess && cudaGetSymbolSize(&size, symbol) == cudaSuccess)
+    if (cudaGetSymbolAddress(&address, symbol) == cudaSuccess &&
+        cudaGetSymbolSize(&size, symbol) == cudaSuccess)
         return Reach{address, Span(0, size - 1)};
     cudaGetLastError();
     return Reach{&symbol, Span::unknown()};
@@ -150,7 +177,8 @@ inline Span allocation_of(const volatile void *pointer) {
 }
 
 inline bool are_disjoint(Span a, Span b) {
-    return a.is_empty() || b.is_empty() || (a.is_known() && b.is_known() && (a.most < b.least || b.most < a.least));
+    return a.is_empty() || b.is_empty() ||
+           (a.is_known() && b.is_known() && (a.most < b.least || b.most < a.least));
 }
 
 // Offsets that depend on data, or were estimated too generously, still stay within their allocation.
@@ -158,11 +186,13 @@ inline bool apart(Reach a, Reach b) {
     if (are_disjoint(a.addresses(), b.addresses()))
         return true;
     const Span first = allocation_of(a.pointer), second = allocation_of(b.pointer);
-    return are_disjoint(first, second) || are_disjoint(first, b.addresses()) || are_disjoint(a.addresses(), second);
+    return are_disjoint(first, second) || are_disjoint(first, b.addresses()) ||
+           are_disjoint(a.addresses(), second);
 }
 
 inline bool is_grid(Span x, Span y, Span z) {
-    return x.least >= 1 && x.most <= INT32_MAX && y.least >= 1 && y.most <= 65535 && z.least >= 1 && z.most <= 65535;
+    return x.least >= 1 && x.most <= INT32_MAX && y.least >= 1 && y.most <= 65535 && z.least >= 1 &&
+           z.most <= 65535;
 }
 
 inline bool is_launch(dim3 grid, dim3 block) {
@@ -223,14 +253,18 @@ inline const char *objection_to(const void *original, dim3 block, size_t shared,
 inline void inherit(const void *twin, const Original &known, size_t shared) {
     const cudaFuncAttributes &original = known.attributes;
     if (original.preferredShmemCarveout >= 0)
-        cudaFuncSetAttribute(twin, cudaFuncAttributePreferredSharedMemoryCarveout, original.preferredShmemCarveout);
+        cudaFuncSetAttribute(twin, cudaFuncAttributePreferredSharedMemoryCarveout,
+                             original.preferredShmemCarveout);
     if (shared + original.sharedSizeBytes > 48 * 1024)
-        cudaFuncSetAttribute(twin, cudaFuncAttributeMaxDynamicSharedMemorySize, original.maxDynamicSharedSizeBytes);
+        cudaFuncSetAttribute(twin, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             original.maxDynamicSharedSizeBytes);
     cudaGetLastError();
 }
 
 // A twin that could not be launched leaves the work, and the error if there is one, to the original.
-inline const char *launched() { return cudaGetLastError() == cudaSuccess ? "twin" : "error"; }
+inline const char *launched() {
+    return cudaGetLastError() == cudaSuccess ? "twin" : "error";
+}
 
 inline bool ran_twin(const char *kernel, const char *outcome) {
     static const bool traces = getenv("CUHONE_TRACE") != 0;

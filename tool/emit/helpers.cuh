@@ -28,13 +28,16 @@ template <int bytes, class T> __device__ __forceinline__ void copy(T *to, const 
 }
 
 // Copies into shared memory in the background where the GPU can, and through registers elsewhere.
+// L2 fetches the whole line, since the next chunk of an unaligned row starts in it.
 template <int bytes, class T> __device__ __forceinline__ void copy_async(T *shared, const T *global) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     const unsigned address = (unsigned)__cvta_generic_to_shared(shared);
     if (bytes == 16)
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global) : "memory");
+        asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16;" ::"r"(address), "l"(global)
+                     : "memory");
     else if (bytes >= 4)
-        asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global), "n"(bytes)
+        asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2;" ::"r"(address), "l"(global),
+                     "n"(bytes)
                      : "memory");
     else
 #endif
