@@ -6,6 +6,7 @@
 #include "tool/rounding/rounding.h"
 #include "tool/trial.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -77,6 +78,8 @@ static void report_twins(Arena *arena, const Contender *contender, KernelReport 
 }
 
 Outcome hone(Arena *arena, const Request *request) {
+    // The search frees and takes back megabytes for each candidate. Keep them from going back to the system.
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
     Outcome outcome = {0};
     Source *source = parse_source(arena, request, &outcome.remarks);
     if (!source)

@@ -5,28 +5,28 @@
 
 #include <math.h>
 
+static bool is_new(const uint64_t *addresses, int index, int unit) {
+    for (int earlier = 0; earlier < index; earlier++)
+        if (addresses[earlier] / unit == addresses[index] / unit)
+            return false;
+    return true;
+}
+
 static int count_distinct(const uint64_t *addresses, int count, int unit) {
     int distinct = 0;
-    for (int i = 0; i < count; i++) {
-        int earlier = 0;
-        while (addresses[earlier] / unit != addresses[i] / unit)
-            earlier++;
-        distinct += earlier == i;
-    }
+    for (int i = 0; i < count; i++)
+        distinct += is_new(addresses, i, unit);
     return distinct;
 }
 
 // Banks serve 128 bytes a cycle, to as many threads as that is for.
 static int bank_cycles(const uint64_t *addresses, int count, int bytes) {
-    const int unit = (int)most_of(bytes, 4), banks = LINE_BYTES / unit;
+    const int unit = bytes > 8 ? 16 : bytes > 4 ? 8 : 4, banks = LINE_BYTES / unit;
     int cycles = 0;
     for (int first = 0; first < count; first += banks) {
         int load[WARP_SIZE] = {0}, most = 0;
         for (int i = first; i < first + banks && i < count; i++) {
-            int earlier = first;
-            while (addresses[earlier] / unit != addresses[i] / unit)
-                earlier++;
-            if (earlier == i)
+            if (is_new(addresses + first, i - first, unit))
                 most = (int)most_of(most, ++load[addresses[i] / unit % banks]);
         }
         cycles += most;

@@ -40,28 +40,33 @@ static int open_depth(Arena *arena, const Nest *nest, Block block, const Expr **
     return deepest;
 }
 
+// The host code may fix several sizes to the same one.
+static void add_size(const Problem *problem, int depth, Size size, SizeList *sizes) {
+    size = (Size){count_points(problem->nest, size), depth > 1 ? size.argument / 8 : size.argument};
+    if (!sizes->count || size.points < sizes->items[sizes->count - 1].points)
+        APPEND(problem->arena, *sizes, size);
+}
+
 // Largest first. Long loops over few points want other twins than short ones over many.
 static SizeList sizes_to_plan_for(const Problem *problem, int depth) {
-    static const Size straight[] = {{0x1p26, 32}, {0, 0}}, flat[] = {{0x1p21, 256}, {0x1p14, 4096}, {0, 0}},
-                      tiled[] = {{0x1p24, 2048}, {0x1p20, 1024}, {0x1p17, 512}, {0, 0}},
-                      cooperative[] = {{0x1p25, 1024}, {0x1p18, 1024}, {0, 0}};
-    Arena *arena = problem->arena;
     const Nest *nest = problem->nest;
-    const bool is_flat = nest->axes.count == 1 && !split_flat_axes(arena, nest);
-    const Size *sizes = !find_rolled_loop(problem->plain->body) ? straight
-                        : nest->is_cooperative                  ? cooperative
-                        : is_flat                               ? flat
-                                                                : tiled;
-    SizeList list = {0};
-    for (; sizes->points; sizes++) {
-        const Size size = {count_points(nest, *sizes), depth > 1 ? sizes->argument / 8 : sizes->argument};
-        if (!list.count || size.points < list.items[list.count - 1].points)
-            APPEND(arena, list, size);
+    SizeList sizes = {0};
+    if (!find_rolled_loop(problem->plain->body)) {
+        add_size(problem, depth, (Size){0x1p26, 32}, &sizes);
+    } else if (nest->is_cooperative) {
+        add_size(problem, depth, (Size){0x1p25, 1024}, &sizes);
+        add_size(problem, depth, (Size){0x1p18, 1024}, &sizes);
+    } else if (nest->axes.count == 1 && !split_flat_axes(problem->arena, nest)) {
+        add_size(problem, depth, (Size){0x1p21, 256}, &sizes);
+        add_size(problem, depth, (Size){0x1p14, 4096}, &sizes);
+    } else {
+        add_size(problem, depth, (Size){0x1p24, 2048}, &sizes);
+        add_size(problem, depth, (Size){0x1p20, 1024}, &sizes);
+        add_size(problem, depth, (Size){0x1p17, 512}, &sizes);
     }
-    const Size few_sums = {count_points(nest, (Size){256, 0}), 1 << 15};
-    if (problem->settings->reorder_sums && depth == 1 && few_sums.points < list.items[list.count - 1].points)
-        APPEND(arena, list, few_sums);
-    return list;
+    if (problem->settings->reorder_sums && depth == 1)
+        add_size(problem, depth, (Size){256, 0x1p15}, &sizes);
+    return sizes;
 }
 
 // Keeps only the twins that clearly beat their neighbours at their own size.
@@ -120,7 +125,7 @@ static ChoiceList plan_tiers(const Planner *planner, SizeList sizes, bool assume
     const bool forced = is_forced(problem->settings);
     ChoiceList tiers = {0};
     RemarkList misses = {0};
-    for (int i = 0; i < (forced ? 1 : sizes.count); i++) {
+    for (int i = 0; i < sizes.count && !(forced && i); i++) {
         Choice choice = {search_twin(problem, sizes.items[i], assumes_alignment), sizes.items[i],
                          .when = "any size"};
         if (!choice.twin->is_refused && (forced || gain_at(problem, choice.twin, choice.size) >= least_gain))

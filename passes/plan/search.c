@@ -12,6 +12,7 @@
 
 enum {
     MAX_CANDIDATES = 600,
+    MAX_EFFORT = 120000,
     MAX_LANES = 64,
     MAX_UNROLLED_WORK = 1024,
     CODE_THAT_DOUBLES_TIME = 40000,
@@ -29,6 +30,7 @@ typedef struct {
     bool is_free[PARAM_COUNT];
     Candidate tried[MAX_CANDIDATES];
     int count;
+    int64_t effort; // statements built, with those of large twins counting more
 } Search;
 
 static const struct {
@@ -176,7 +178,7 @@ static Candidate evaluate(Search *search, Recipe recipe) {
     for (int i = 0; i < search->count; i++)
         if (same_recipe(&search->tried[i].recipe, &candidate.recipe))
             return search->tried[i];
-    if (search->count == MAX_CANDIDATES)
+    if (search->count == MAX_CANDIDATES || search->effort > MAX_EFFORT)
         return candidate;
 
     const Arena mark = *problem->arena;
@@ -188,6 +190,8 @@ static Candidate evaluate(Search *search, Recipe recipe) {
         candidate.score =
             fmin(score, 1e9) * (1 + 0.008 * bulk_of(twin)) * (is_reasonable(search, twin) ? 1 : 1e9);
     }
+    const int64_t size = twin ? count_stmts(twin->body) : 0;
+    search->effort += size + size * size / 100;
     arena_rewind(problem->arena, mark);
     search->tried[search->count++] = candidate;
     return candidate;

@@ -154,7 +154,8 @@ static AxisRangeList ranges_of(Arena *arena, const Layout *layout, bool of_tile)
 // The interior's test is loosened along x and tightened along y.
 static Block overhanging(Twin *twin, const Layout *layout, const Expr **is_inside) {
     Arena *arena = twin->arena;
-    const Share *x = &layout->shares.items[layout->shares.count - 1], *y = x - 1;
+    const Share *x = &layout->shares.items[layout->shares.count - 1],
+                *y = &layout->shares.items[layout->shares.count - 2];
     const Axis *along = &x->dimension->axis;
     const Layout others = {{layout->shares.items, layout->shares.count - 2}, layout->lanes, layout->points};
     *is_inside =
@@ -179,7 +180,7 @@ static const Stmt *interior_or_edge(Twin *twin, const Layout *layout) {
     Block body = twin->body;
     if (has_lanes && !is_staged)
         body = without_boundary_tests(twin, body, ranges_of(arena, layout, goes_by_tile), &is_inside);
-    if (!goes_by_tile && is_inside == is_whole && can_overhang(twin))
+    if (layout->shares.count > 1 && !goes_by_tile && is_inside == is_whole && can_overhang(twin))
         body = overhanging(twin, layout, &is_inside);
 
     Stmt *choice = if_then(arena, (Location){0}, is_inside,
