@@ -26,7 +26,7 @@ set_target_properties(cuhone PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 install(TARGETS cuhone RUNTIME DESTINATION bin)
 
 # Everything that needs libclang.
-add_library(cuhone_compiler MODULE hone.c trial.c)
+add_library(cuhone_compiler MODULE erratum.c hone.c trial.c)
 target_link_libraries(cuhone_compiler PRIVATE
   cuhone_rounding cuhone_front cuhone_emit cuhone_passes cuhone_toolchain)
 set_target_properties(cuhone_compiler PROPERTIES

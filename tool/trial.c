@@ -3,6 +3,7 @@
 #include "passes/ir/walk.h"
 #include "passes/plan/pipeline.h"
 #include "tool/emit/twins.h"
+#include "tool/erratum.h"
 #include "tool/rounding/rounding.h"
 
 #include <string.h>
@@ -82,6 +83,11 @@ static void keep_faithful(const Trial *trial, Contender *contender, const char *
             !twin_fuses_alike(trial->arena, trial->request->toolchain, trial->target, ptx, name)) {
             drop(contender, REMARK_MISSED,
                  "a twin was dropped: nvcc would round it differently from the original");
+            continue;
+        }
+        if (meets_ptxas_erratum(trial->arena, ptx, name)) {
+            drop(contender, REMARK_MISSED,
+                 "a twin was dropped: ptxas can lose the sign in its nested min or max of a negated int");
             continue;
         }
         APPEND(trial->arena, contender->choices, *choice);

@@ -71,7 +71,7 @@ static Block at_points(const Twin *twin, const Layout *layout, Block body, bool 
     FOR_EACH (share, layout->shares) {
         const Dimension *dimension = share->dimension;
         const Expr *point =
-            clamps && has_edge(dimension) ? clamped(arena, &dimension->axis, share->point) : share->point;
+            clamps && has_edge(dimension) ? clamped(arena, dimension, share->point) : share->point;
         body = replace_in_block(arena, body, use(arena, dimension->axis.var), point);
         body = replace_in_block(arena, body, use(arena, dimension->place), share->place);
     }

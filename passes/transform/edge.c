@@ -55,10 +55,11 @@ bool can_clamp(const Twin *twin) {
     return !is_steered_by(twin->arena, twin->body, changing);
 }
 
-const Expr *clamped(Arena *arena, const Axis *axis, const Expr *index) {
+const Expr *clamped(Arena *arena, const Dimension *dimension, const Expr *index) {
+    const Axis *axis = &dimension->axis;
     if (!is_int(axis->begin, 0))
         index = arithmetic(arena, OP_MAX, index, axis->begin);
-    return arithmetic(arena, OP_MIN, index, shifted(arena, axis->end, -1));
+    return arithmetic(arena, OP_MIN, index, dimension->last);
 }
 
 static const Expr *between_ends(Arena *arena, const Axis *axis, const Expr *not_before,

@@ -7,7 +7,7 @@
 bool can_clamp(const Twin *twin);
 // Whether what the arrays hold decides an address, a divisor, a loop or whether something is read.
 bool is_steered_by(Arena *arena, Block body, VarList roots);
-const Expr *clamped(Arena *arena, const Axis *axis, const Expr *index);
+const Expr *clamped(Arena *arena, const Dimension *dimension, const Expr *index);
 // Whether all (or any) of the indices from `first` to `first + length - 1` are on the axis.
 const Expr *all_within(Arena *arena, const Axis *axis, const Expr *first, int length);
 const Expr *any_within(Arena *arena, const Axis *axis, const Expr *first, int length);

@@ -118,6 +118,8 @@ static const Expr *tile_count(Arena *arena, const Dimension *dimension) {
 static void set_origin(Twin *twin, Dimension *dimension, const Expr *tile) {
     Arena *arena = twin->arena;
     const int size = tile_size(dimension);
+    dimension->last = host_param(arena, arena_format(arena, "%s_last", dimension->axis.var->name),
+                                 shifted(arena, dimension->axis.end, -1));
     const Var *origin = new_index(arena, arena_format(arena, "%s_tile", dimension->axis.var->name), size);
     dimension->origin =
         declared(twin, origin, scaled(arena, plus(arena, first_tile(arena, dimension), tile), size));

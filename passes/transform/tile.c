@@ -64,7 +64,8 @@ static const Expr *in_memory(Arena *arena, const Tile *tile, const Expr *start, 
         return place;
     const Axis *axis = &tile->dimension->axis;
     const Expr *point = point_at(arena, tile, row, column);
-    return replace_in_expr(arena, place, use(arena, axis->var), clamps ? clamped(arena, axis, point) : point);
+    return replace_in_expr(arena, place, use(arena, axis->var),
+                           clamps ? clamped(arena, tile->dimension, point) : point);
 }
 
 // How many elements one copy can move.

@@ -16,8 +16,7 @@ typedef struct {
 
 static const Expr *at_row(Arena *arena, const Expr *place, const Dimension *y, bool clamps) {
     const Expr *point = plus(arena, y->origin, use(arena, y->place));
-    return replace_in_expr(arena, place, use(arena, y->axis.var),
-                           clamps ? clamped(arena, &y->axis, point) : point);
+    return replace_in_expr(arena, place, use(arena, y->axis.var), clamps ? clamped(arena, y, point) : point);
 }
 
 static bool shape_transposed_tile(const Twin *twin, const Access *load, Tile *tile) {

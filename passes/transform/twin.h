@@ -19,6 +19,7 @@ typedef struct {
     int run;            // lanes that lie side by side; the next run comes after every other thread's
     const Expr *thread; // this thread's index along the axis
     const Expr *origin; // the tile's first point
+    const Expr *last;   // the axis's last point. The launcher subtracts, for the sake of tool/erratum.h
     const Var *place;   // stands for a point's place in the tile until `coarsen` spells it out
 } Dimension;
 

@@ -11,7 +11,7 @@
 // CHECK: for (int i_lane = 0; i_lane < 4; i_lane++)
 // CHECK-NEXT: c[i + i_lane] = a[i + i_lane] * factor;
 // CHECK-NEXT: } else if (i < i_end) {
-// CHECK: a[min(i + i_lane, i_end - 1)] * factor;
+// CHECK: a[min(i + i_lane, i_last)] * factor;
 // CHECK-NEXT: if (i + i_lane < i_end)
 // CHECK-NEXT: c[
 // CHECK: applied coarsen at [[@LINE+11]]: each thread takes 4 values of `i`

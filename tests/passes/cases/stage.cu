@@ -37,7 +37,7 @@
 // RUN: row_sums coarsen remap.x=64 unroll.factor=16 stage.depth=3
 // CHECK-LABEL: == row_sums coarsen
 // CHECK-NOT: row_tile + 63
-// CHECK: cuhone::copy_async<4>({{.*}}, &a[min({{.*}}, row_end - 1) * n
+// CHECK: cuhone::copy_async<4>({{.*}}, &a[min({{.*}}, row_last) * n
 // CHECK: if (row < row_end)
 // CHECK-NEXT: out[
 //
