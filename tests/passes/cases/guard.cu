@@ -26,7 +26,7 @@ __device__ float table[256];
 // CHECK: if (!cuhone::is_grid(blocks_x, blocks_y, blocks_z))
 // CHECK: cuhone::inherit((const void *)twin,
 // CHECK-NEXT: twin<<<{{.*}}, dim3(128, 1, 1), 0, stream>>>(
-// CHECK-NEXT: out, in, factor, i_end.value());
+// CHECK-NEXT: out, in, factor, i_end.value(), i_last.value());
 // CHECK-NEXT: return cuhone::launched();
 // CHECK: return "alignment";
 __global__ void scale(float *out, const float *in, float factor, int unused, int n) {
