@@ -88,6 +88,18 @@ bool is_unconditional(const Access *access) {
     return !access->is_lazy;
 }
 
+bool is_in_loop(const Access *access) {
+    FOR_EACH (around, access->path)
+        if (is_loop(*around))
+            return true;
+    return false;
+}
+
+bool names_element(Arena *arena, const Expr *expr, const Access *access) {
+    return expr->op == OP_ELEMENT && expr->var == access->root && expr->type == access->place->type &&
+           poly_equal(byte_offset(arena, expr), access->bytes);
+}
+
 bool are_distinct(Arena *arena, const Access *left, const Access *right) {
     const Poly gap = poly_subtract(arena, right->bytes, left->bytes);
     const int64_t distance = poly_constant_term(gap);

@@ -27,6 +27,9 @@ bool reads_memory(const Expr *expr);
 bool has_loaded_address(const Expr *place);
 // Whether it happens on every trip of the loops of its path.
 bool is_unconditional(const Access *access);
+bool is_in_loop(const Access *access);
+// Whether the expression is the access's element, however it spells the index.
+bool names_element(Arena *arena, const Expr *expr, const Access *access);
 // Whether two accesses to one root share no byte when the same variables have the same values.
 bool are_distinct(Arena *arena, const Access *left, const Access *right);
 // A barrier, or a call that orders or exchanges memory with other threads.

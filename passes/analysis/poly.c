@@ -208,6 +208,11 @@ bool poly_split(Arena *arena, Poly poly, const Var *var, Poly *stride, Poly *res
     return !poly_mentions(*stride, var) && !poly_mentions(*rest, var);
 }
 
+bool poly_steps_by(Arena *arena, Poly poly, const Var *var, int64_t step) {
+    Poly stride, rest;
+    return poly_split(arena, poly, var, &stride, &rest) && poly_equal(stride, poly_constant(arena, step));
+}
+
 static bool is_param(const Expr *atom) {
     return atom->op == OP_VAR && atom->var->storage == STORAGE_PARAM;
 }

@@ -38,6 +38,8 @@ int64_t poly_coefficient(Poly poly, const Term *term);
 
 // Writes `poly` as `stride * var + rest`, where neither mentions `var`. False if it is not affine in it.
 bool poly_split(Arena *arena, Poly poly, const Var *var, Poly *stride, Poly *rest);
+// Whether it is affine in `var`, with this stride.
+bool poly_steps_by(Arena *arena, Poly poly, const Var *var, int64_t step);
 
 // The polynomial as a person would write it, with common factors taken out: `(i + 1) * n + j`.
 const Expr *poly_expr(Arena *arena, Poly poly, const Type *type);

@@ -79,6 +79,14 @@ bool block_mentions(Block block, const Var *var) {
     return find_in_block(block, names_var, (void *)var);
 }
 
+static bool equals(const Expr *expr, void *wanted) {
+    return same_expr(expr, wanted);
+}
+
+bool block_has_expr(Block block, const Expr *wanted) {
+    return find_in_block(block, equals, (void *)wanted);
+}
+
 bool expr_has_op(const Expr *expr, Op op) {
     return find_in_expr(expr, has_op, &op);
 }
@@ -115,6 +123,12 @@ static bool collect_target(const Stmt *stmt, void *collector) {
 
 void collect_written(Arena *arena, Block block, VarList *vars) {
     find_stmt(block, collect_target, &(Collector){arena, vars});
+}
+
+bool block_writes(Arena *arena, Block block, const Var *var) {
+    VarList written = {0};
+    collect_written(arena, block, &written);
+    return vars_contain(written, var);
 }
 
 static bool collect_declaration(const Stmt *stmt, void *context) {

@@ -19,11 +19,13 @@ bool expr_mentions_any(const Expr *expr, VarList vars);
 bool stmt_mentions(const Stmt *stmt, const Var *var);
 bool block_mentions(Block block, const Var *var);
 bool expr_has_op(const Expr *expr, Op op);
+bool block_has_expr(Block block, const Expr *wanted);
 // Adds each variable that is read or written, in order of appearance.
 void collect_expr_vars(Arena *arena, const Expr *expr, VarList *vars);
 void collect_vars(Arena *arena, Block block, VarList *vars);
 // Adds each variable that is assigned, stored through, or whose address a call gets.
 void collect_written(Arena *arena, Block block, VarList *vars);
+bool block_writes(Arena *arena, Block block, const Var *var);
 // Adds each variable that a STMT_DECLARE or STMT_FOR introduces.
 void collect_declared(Arena *arena, Block block, VarList *vars);
 // Whether a break, continue or return can take control out of the statement.

@@ -27,12 +27,6 @@ typedef struct {
     const Expr *start, *step;
 } Induction;
 
-static bool writes(Arena *arena, Block block, const Var *var) {
-    VarList written = {0};
-    collect_written(arena, block, &written);
-    return vars_contain(written, var);
-}
-
 static bool is_invariant(const Context *context, const Shape *shape, const Expr *expr) {
     VarList vars = {0};
     collect_expr_vars(context->exactness.arena, expr, &vars);
@@ -50,7 +44,7 @@ static const Expr *start_of(const Context *context, const Shape *shape, const Va
             const Expr *value = (*stmt)->value;
             const bool is_stable = value && !reads_memory(value) && !expr_has_op(value, OP_CALL) &&
                                    !expr_mentions_any(value, context->written) &&
-                                   !writes(arena, shape->before, var);
+                                   !block_writes(arena, shape->before, var);
             return is_stable ? value : use(arena, var);
         }
     return NULL;
@@ -74,8 +68,8 @@ static bool find_induction(const Context *context, const Shape *shape, int posit
     // A step in memory would be read earlier, where the original may leave without reading it.
     return induction->start && is_invariant(context, shape, induction->step) &&
            !reads_memory(induction->step) && !block_mentions(shape->after, var) &&
-           !writes(arena, block_slice(arena, shape->body, 0, position), var) &&
-           !writes(arena, block_slice(arena, shape->body, position + 1, shape->body.count), var);
+           !block_writes(arena, block_slice(arena, shape->body, 0, position), var) &&
+           !block_writes(arena, block_slice(arena, shape->body, position + 1, shape->body.count), var);
 }
 
 // Replaces the variable by `value` up to its step and by `next` after it, and empties the step.

@@ -87,13 +87,6 @@ static Reach reach_of(Arena *arena, Nest *nest, AccessList accesses, Ranges rang
     return reach;
 }
 
-static bool is_in_loop(const Access *access) {
-    FOR_EACH (around, access->path)
-        if (is_loop(*around))
-            return true;
-    return false;
-}
-
 // Whether both accesses fall in a cell of memory that belongs to one point.
 static bool share_a_cell(Arena *arena, const Access *left, const Access *right) {
     const Poly gap = poly_subtract(arena, right->bytes, left->bytes);

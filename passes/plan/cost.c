@@ -20,10 +20,7 @@ typedef struct {
 
 // Cycles from one instruction of a lone warp to its next: lanes hide the latency of arithmetic.
 static double issue_interval(const Twin *twin) {
-    int lanes = twin->recipe.values[UNROLL_JAM];
-    FOR_EACH (dimension, twin->dimensions)
-        lanes *= dimension->lanes;
-    return 1.2 + 1.6 / lanes;
+    return 1.2 + 1.6 / lanes_of_thread(twin);
 }
 
 static Prediction predict_work(const Twin *twin, const CuhoneDevice *device, Work work,

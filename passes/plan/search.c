@@ -121,7 +121,9 @@ static Twin *build(const Search *search, Recipe recipe) {
     if (!computes_distance || !twin || twin->is_refused)
         return twin;
     recipe.values[PREFETCH_DISTANCE] = prefetch_distance(twin, problem->device, search->size);
-    return build_twin(problem->arena, problem->nest, problem->settings, recipe, NULL);
+    return recipe.values[PREFETCH_DISTANCE]
+               ? build_twin(problem->arena, problem->nest, problem->settings, recipe, NULL)
+               : twin;
 }
 
 static bool contradicts_hints(const Twin *twin) {
@@ -146,10 +148,7 @@ static double bulk_of(const Twin *twin) {
 
 // Limits on the planner's own choices, which keep code small and blocks sensible.
 static bool is_reasonable(const Search *search, const Twin *twin) {
-    const int *values = twin->recipe.values, threads = threads_of(twin);
-    int lanes = values[UNROLL_JAM];
-    FOR_EACH (dimension, twin->dimensions)
-        lanes *= dimension->lanes;
+    const int *values = twin->recipe.values, threads = threads_of(twin), lanes = lanes_of_thread(twin);
     const bool sets_threads = search->is_free[REMAP_X] || search->is_free[COARSEN_X];
     return lanes <= MAX_LANES && lanes * values[UNROLL_FACTOR] <= MAX_UNROLLED_WORK &&
            !(sets_threads && (threads < WARP_SIZE || (threads > 512 && !twin->nest->is_cooperative))) &&

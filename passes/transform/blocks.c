@@ -5,7 +5,7 @@
 #include "passes/ir/walk.h"
 #include "passes/transform/edge.h"
 
-bool spans_blocks(const Twin *twin, const Dimension *dimension) {
+static bool spans_blocks(const Twin *twin, const Dimension *dimension) {
     const Nest *nest = twin->nest;
     return nest->is_cooperative && dimension >= twin->dimensions.items + nest->axes.count;
 }

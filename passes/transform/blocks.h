@@ -2,7 +2,6 @@
 #pragma once
 #include "passes/transform/twin.h"
 
-bool spans_blocks(const Twin *twin, const Dimension *dimension);
 // Gives each such lane its own copy of the shared arrays whose contents differ between the lanes. The others
 // are filled once, for all of them. False, with a remark, if the blocks cannot run together.
 bool copy_shared_arrays(Twin *twin);

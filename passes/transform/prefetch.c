@@ -80,12 +80,6 @@ static bool can_prefetch(const Prefetcher *prefetcher, const Stmt *chunks, Block
     return true;
 }
 
-static bool fills(Arena *arena, const Stmt *stmt, const Var *window) {
-    VarList written = {0};
-    collect_written(arena, block_of(arena, stmt), &written);
-    return vars_contain(written, window);
-}
-
 // From the end, so that the work that uses a window is there when the window is met.
 static void split_chunk(const Prefetcher *prefetcher, Ring *ring) {
     Arena *arena = prefetcher->twin->arena;
@@ -94,7 +88,7 @@ static void split_chunk(const Prefetcher *prefetcher, Ring *ring) {
         const Stmt *stmt = body.items[i];
         int count = 0;
         while (stmt->role == ROLE_WINDOW && count < ring->work.count &&
-               fills(arena, ring->work.items[count], stmt->var))
+               block_writes(arena, block_of(arena, ring->work.items[count]), stmt->var))
             count++;
         const Block loads = block_slice(arena, ring->work, 0, count);
         if (count && can_prefetch(prefetcher, ring->chunks, loads)) {

@@ -31,13 +31,6 @@ static bool is_same_location(const Access *left, const Access *right) {
            left->kind != ACCESS_CALL && right->kind != ACCESS_CALL && poly_equal(left->bytes, right->bytes);
 }
 
-static bool is_in_loop(const Access *access) {
-    FOR_EACH (around, access->path)
-        if (is_loop(*around))
-            return true;
-    return false;
-}
-
 // The rule that keeps a statement out of the stretch, or 0 after adding it.
 static int extend(const Twin *twin, Stretch *stretch, const Stmt *stmt, AccessList accesses) {
     Arena *arena = twin->arena;
@@ -109,10 +102,7 @@ typedef struct {
 
 static const Expr *use_register(Arena *arena, const Expr *expr, void *context) {
     const Register *held = context;
-    const bool matches = expr->op == OP_ELEMENT && expr->var == held->location->root &&
-                         expr->type == held->value->type &&
-                         poly_equal(byte_offset(arena, expr), held->location->bytes);
-    return matches ? held->value : expr;
+    return names_element(arena, expr, held->location) ? held->value : expr;
 }
 
 static void mark_dirty(Arena *arena, const Stmt *stmt, Block *out, void *context) {

@@ -58,9 +58,7 @@ static void align_with_store(Twin *twin, Axis *axis, AccessList accesses, int ru
     Arena *arena = twin->arena;
     FOR_EACH (store, accesses) {
         const int64_t size = store->place->type->size, offset = poly_constant_term(store->bytes);
-        Poly stride, rest;
-        if (store->kind != ACCESS_STORE || !poly_split(arena, store->bytes, axis->var, &stride, &rest) ||
-            !poly_equal(stride, poly_constant(arena, size)))
+        if (store->kind != ACCESS_STORE || !poly_steps_by(arena, store->bytes, axis->var, size))
             continue;
         const int64_t skew = (offset / size % run + run) % run;
         const Expr *index = use(arena, axis->var);

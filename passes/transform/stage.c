@@ -34,23 +34,17 @@ typedef struct {
     bool at_edge;
 } Pipeline;
 
-static bool is_in_tile(Arena *arena, const Tile *tile, const Expr *place) {
-    return place->op == OP_ELEMENT && place->var == tile->access.root &&
-           place->type == tile->access.place->type &&
-           poly_equal(byte_offset(arena, place), tile->access.bytes);
-}
-
 static const Tile *tile_for(Arena *arena, TileList tiles, const Expr *place) {
     FOR_EACH (tile, tiles)
-        if (is_in_tile(arena, tile, place))
+        if (names_element(arena, place, &tile->access))
             return tile;
     return NULL;
 }
 
 static bool find_array(Stager *stager, TileList others, Tile *tile) {
     Arena *arena = stager->twin->arena;
-    const int64_t slots = tile->is_loaded ? stager->depth : 1;
-    const Type *type = array_of(arena, tile->access.place->type, slots * tile->rows * tile->pitch);
+    const Var *fresh = new_tile_array(arena, tile, tile->is_loaded ? stager->depth : 1);
+    const Type *type = fresh->type;
     int64_t bytes = type->size;
     FOR_EACH (array, stager->arrays) {
         bool is_free = (*array)->type->element == type->element && (*array)->type->length == type->length;
@@ -64,28 +58,22 @@ static bool find_array(Stager *stager, TileList others, Tile *tile) {
     }
     if (bytes > MAX_STATIC_SHARED)
         return false;
-    Var *array =
-        new_var(arena, arena_format(arena, "%s_tile", tile->access.root->name), type, STORAGE_SHARED);
-    array->align = WIDEST_ACCESS;
-    APPEND(arena, stager->arrays, array);
-    tile->array = array;
+    APPEND(arena, stager->arrays, fresh);
+    tile->array = fresh;
     return true;
 }
 
 // No other point of the block may use the tile's rows, and no other access in the loop its elements.
 static bool owns_rows(const Twin *twin, AccessList accesses, Tile *tile) {
-    int wide_dimensions = 0;
-    FOR_EACH (dimension, twin->dimensions)
-        wide_dimensions += tile_size(dimension) > 1;
     const AccessList own = accesses_of(twin->arena, accesses, tile->access.root);
     tile->is_loaded = own.items[0].kind == ACCESS_LOAD;
     FOR_EACH (other, own) {
-        if (other->kind == ACCESS_CALL || !is_in_tile(twin->arena, tile, other->place) ||
+        if (other->kind == ACCESS_CALL || !names_element(twin->arena, other->place, &tile->access) ||
             (other->kind == ACCESS_STORE && !is_unconditional(other)))
             return false;
         tile->is_stored |= other->kind == ACCESS_STORE;
     }
-    return wide_dimensions == 1 && !tile->lane->is_ordered &&
+    return tiled_axes(twin).count == 1 && !tile->lane->is_ordered &&
            vars_contain(twin->nest->unaliased, tile->access.root);
 }
 
@@ -295,10 +283,7 @@ void stage(Twin *twin) {
         return;
     }
     Stager stager = {.twin = twin, .depth = depth < 2 ? 2 : depth};
-    FOR_EACH (dimension, twin->dimensions)
-        if (tile_size(dimension) > 1)
-            APPEND(twin->arena, stager.varying, dimension->axis.var);
-    stager.varying = influenced_by(twin->arena, twin->body, stager.varying);
+    stager.varying = influenced_by(twin->arena, twin->body, tiled_axes(twin));
     const Block interior = stage_in(&stager, twin->body, false);
     if (stager.arrays.count)
         twin->staged_edge = stage_in(&stager, twin->body, true);

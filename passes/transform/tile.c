@@ -6,9 +6,12 @@
 #include "passes/transform/distribute.h"
 #include "passes/transform/edge.h"
 
-static bool steps_by(Arena *arena, Poly bytes, const Var *var, int64_t size) {
-    Poly stride, rest;
-    return poly_split(arena, bytes, var, &stride, &rest) && poly_equal(stride, poly_constant(arena, size));
+VarList tiled_axes(const Twin *twin) {
+    VarList axes = {0};
+    FOR_EACH (dimension, twin->dimensions)
+        if (tile_size(dimension) > 1)
+            APPEND(twin->arena, axes, dimension->axis.var);
+    return axes;
 }
 
 bool shape_tile(const Twin *twin, VarList varying, Tile *tile) {
@@ -29,13 +32,21 @@ bool shape_tile(const Twin *twin, VarList varying, Tile *tile) {
 
     const int size = (int)tile->access.place->type->size, trips = (int)tile->chunks->step->integer;
     const int points = tile->dimension ? tile_size(tile->dimension) : 1;
-    tile->follows_counter = steps_by(arena, bytes, tile->lane, size);
+    tile->follows_counter = poly_steps_by(arena, bytes, tile->lane, size);
     tile->rows = tile->follows_counter ? points : trips;
     tile->columns = tile->follows_counter ? trips : points;
     const int64_t vectors = divide_up((int64_t)tile->columns * size, WIDEST_ACCESS);
     tile->pitch = (int)(vectors | (tile->follows_counter && tile->rows > 1)) * WIDEST_ACCESS / size;
     return tile->follows_counter ||
-           (tile->dimension && steps_by(arena, bytes, tile->dimension->axis.var, size));
+           (tile->dimension && poly_steps_by(arena, bytes, tile->dimension->axis.var, size));
+}
+
+const Var *new_tile_array(Arena *arena, const Tile *tile, int slots) {
+    const Type *type = array_of(arena, tile->access.place->type, (int64_t)slots * tile->rows * tile->pitch);
+    Var *array =
+        new_var(arena, arena_format(arena, "%s_tile", tile->access.root->name), type, STORAGE_SHARED);
+    array->align = WIDEST_ACCESS;
+    return array;
 }
 
 static const Expr *in_tile(Arena *arena, const Tile *tile, const Expr *slot, const Expr *row,

@@ -16,9 +16,12 @@ typedef struct {
     const Var *array;  // holds several chunks' tiles, each in a slot
 } Tile;
 
+// The axes along which a block has more than one point.
+VarList tiled_axes(const Twin *twin);
 // False unless the address depends on the counter and on one axis at most, one of which runs along memory.
 // `varying` holds the variables that differ between the threads of a block.
 bool shape_tile(const Twin *twin, VarList varying, Tile *tile);
+const Var *new_tile_array(Arena *arena, const Tile *tile, int slots);
 // Where a point finds the element of its current trip.
 const Expr *own_element(Arena *arena, const Tile *tile, const Expr *slot);
 

@@ -29,11 +29,7 @@ static bool shape_transposed_tile(const Twin *twin, const Access *load, Tile *ti
     *tile = (Tile){*load, chunk, y->place, .is_loaded = true};
     tile->access.place = at_row(arena, load->place, y, false);
     tile->access.bytes = byte_offset(arena, tile->access.place);
-    VarList varying = {0};
-    FOR_EACH (dimension, twin->dimensions)
-        if (tile_size(dimension) > 1)
-            APPEND(arena, varying, dimension->axis.var);
-    return shape_tile(twin, varying, tile) && tile->follows_counter && tile->dimension == x;
+    return shape_tile(twin, tiled_axes(twin), tile) && tile->follows_counter && tile->dimension == x;
 }
 
 static void read_through(Twin *twin, Tile tile, const Expr *place, bool at_edge, Version *version) {
@@ -53,10 +49,6 @@ static Block completed(Arena *arena, Version version) {
     return block;
 }
 
-static bool is_place(const Expr *expr, void *place) {
-    return same_expr(expr, place);
-}
-
 void stage_transposes(Twin *twin) {
     Arena *arena = twin->arena;
     if (!twin->recipe.values[STAGE_DEPTH] || twin->nest->is_cooperative || twin->dimensions.count < 2 ||
@@ -67,15 +59,11 @@ void stage_transposes(Twin *twin) {
     FOR_EACH (load, accesses) {
         Tile tile;
         if (may_change(twin, load->root) || load->root->storage == STORAGE_CONSTANT ||
-            !is_unconditional(load) || !find_in_block(interior.body, is_place, (void *)load->place) ||
+            !is_unconditional(load) || !block_has_expr(interior.body, load->place) ||
             !shape_transposed_tile(twin, load, &tile))
             continue;
-        Var *array =
-            new_var(arena, arena_format(arena, "%s_tile", load->root->name),
-                    array_of(arena, load->place->type, (int64_t)tile.rows * tile.pitch), STORAGE_SHARED);
-        array->align = WIDEST_ACCESS;
-        tile.array = array;
-        if (shared_bytes(arena, interior.body) + array->type->size > MAX_STATIC_SHARED) {
+        tile.array = new_tile_array(arena, &tile, 1);
+        if (shared_bytes(arena, interior.body) + tile.array->type->size > MAX_STATIC_SHARED) {
             twin->is_cramped = !note_missed(twin, PASS_STAGE, 5, load->stmt->at,
                                             "`%s` is not staged: shared memory is full", load->root->name);
             continue;

@@ -11,6 +11,13 @@ int threads_of(const Twin *twin) {
     return twin->block[0] * twin->block[1] * twin->block[2];
 }
 
+int lanes_of_thread(const Twin *twin) {
+    int lanes = twin->recipe.values[UNROLL_JAM];
+    FOR_EACH (dimension, twin->dimensions)
+        lanes *= dimension->lanes;
+    return lanes;
+}
+
 const Expr *thread_in_block(const Twin *twin) {
     const Dimension *dimensions = twin->dimensions.items;
     const Expr *y = twin->dimensions.count > 1 ? dimensions[1].thread : int_const(twin->arena, 0);

@@ -60,6 +60,7 @@ typedef struct {
 
 int tile_size(const Dimension *dimension);
 int threads_of(const Twin *twin);
+int lanes_of_thread(const Twin *twin);         // jammed trips included
 const Expr *thread_in_block(const Twin *twin); // of a kernel whose points do not cooperate
 // Of the shared arrays whose size is known.
 int64_t shared_bytes(Arena *arena, Block body);

@@ -62,11 +62,9 @@ static const Expr *latest_begin(const Twin *twin, const Stmt *loop) {
     Arena *arena = twin->arena;
     const Expr *begin = loop->begin;
     FOR_EACH (axis, twin->nest->axes) {
-        Poly stride, rest;
         if (axis->end->op == OP_INT && loop->step->op == OP_INT &&
             axis->end->integer <= loop->step->integer &&
-            poly_split(arena, poly_of(arena, begin), axis->var, &stride, &rest) &&
-            poly_equal(stride, poly_constant(arena, 1)))
+            poly_steps_by(arena, poly_of(arena, begin), axis->var, 1))
             begin = replace_in_expr(arena, begin, use(arena, axis->var), shifted(arena, axis->end, -1));
     }
     return begin;

@@ -233,10 +233,8 @@ static void split_long_lanes(Arena *arena, const Stmt *loop, Block *out, void *c
         loop->role == ROLE_LANES ? collect_accesses(arena, loop->body) : (AccessList){0};
     FOR_EACH (load, accesses) {
         const int count = (int)loop->end->integer, piece = (int)(WIDEST_ACCESS / load->place->type->size);
-        Poly stride, rest;
         if (load->root->storage != STORAGE_SHARED || load->kind != ACCESS_LOAD || count <= piece ||
-            count % piece || !poly_split(arena, load->bytes, loop->var, &stride, &rest) ||
-            !poly_equal(stride, poly_constant(arena, load->place->type->size)))
+            count % piece || !poly_steps_by(arena, load->bytes, loop->var, load->place->type->size))
             continue;
         LaneList lanes = {0};
         APPEND(arena, lanes, (Lane){copy_var(arena, loop->var), count / piece});

@@ -124,10 +124,6 @@ static const Stmt *with_own_elements(const Exchange *exchange, const Stmt *stmt)
                                       element(arena, type, exchange->array, test->operands[0], NULL)));
 }
 
-static bool is_place(const Expr *expr, void *place) {
-    return same_expr(expr, place);
-}
-
 static bool exchange_in(const Exchange *exchange, Block block, Block *out);
 
 static bool exchange_in_stmt(const Exchange *exchange, const Stmt *stmt, Block *out) {
@@ -155,7 +151,7 @@ static bool exchange_in_stmt(const Exchange *exchange, const Stmt *stmt, Block *
             (!is_own(source) && (access->kind == ACCESS_STORE || is_written || !is_simple)))
             return false;
         is_written |= access->kind == ACCESS_STORE;
-        if (find_in_stmt(stmt, is_place, (void *)access->place))
+        if (block_has_expr(block_of(arena, stmt), access->place))
             fetch(exchange, access, &stmt, out);
     }
     APPEND(arena, *out, stmt);
