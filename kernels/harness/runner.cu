@@ -2,22 +2,27 @@
 //
 //     runner SEED < JOBS
 //
-// A job is a line `WORKLOAD EXTRAS MODULE`. EXTRAS has `b` to search block sizes, `c` to time cuBLAS and `e`
-// to meter energy. A number in it goes to the module's variable `candidate`, and shortens the timing.
+// A job is a line `WORKLOAD EXTRAS MODULE`. EXTRAS has `b` to search block sizes, `c` to time cuBLAS, `e` to
+// meter energy and `s` to shorten the timing. A number in it goes to the module's variable `candidate`, and
+// shortens the timing too. A job `WORKLOAD rounds MODULE...`, with tabs between the modules, times them in
+// turns.
+//
 // The output is a line of JSON about the card, then one for each job. An error may have
 // ruined the CUDA context, so it is the last line.
 #include "blas.cuh"
 #include "energy.cuh"
+#include "rounds.cuh"
 #include <cstdio>
 #include <iostream>
 #include <memory>
 #include <optional>
+#include <sstream>
 #include <unistd.h>
 
 namespace {
 
 constexpr unsigned JOB_LIMIT_SECONDS = 30;
-constexpr double CANDIDATE_BUDGET_MS = 4;
+constexpr double CANDIDATE_BUDGET_MS = 4, SHORT_BUDGET_MS = 8;
 
 // One workload with its buffers, which all of its builds share.
 class Session final : public Bench {
@@ -26,18 +31,22 @@ class Session final : public Bench {
 
     Session(const std::string &workload, Hash seed) : workload(workload), buffers(seed) {}
 
-    void load(const std::string &module, std::optional<int> candidate) {
+    // Makes the module's build the one that is launched.
+    Entry *load(const std::string &module, std::optional<int> candidate) {
         void *const library = dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL);
         if (!library)
             throw std::runtime_error(dlerror());
         entry = find_symbol<Entry>(library, "workload_" + workload);
         if (candidate)
             *find_symbol<int>(library, "candidate") = *candidate;
+        return entry;
     }
 
-    void launch() {
+    void launch() { launch(entry); }
+
+    void launch(Entry *build) {
         next_buffer = 0;
-        const Launched launched = entry(*this);
+        const Launched launched = build(*this);
         check(launched.error);
         outcome = launched.outcome;
     }
@@ -108,14 +117,13 @@ std::vector<dim3> shapes_like(dim3 written) {
 }
 
 std::string search_blocks(Session &session, Hash expected, double written_ms) {
-    constexpr double budget_ms = 8;
     dim3 best = *session.written_block;
     double best_ms = written_ms;
     for (const dim3 shape : shapes_like(best)) {
         session.forced_block = shape;
         if (session.hash_of_one_launch() != expected)
             continue;
-        const double ms = median_ms([&] { session.launch(); }, budget_ms);
+        const double ms = median_ms([&] { session.launch(); }, SHORT_BUDGET_MS);
         if (ms < best_ms) {
             best = shape;
             best_ms = ms;
@@ -134,7 +142,9 @@ std::string measure(Session &session, const std::string &extras, const cudaDevic
     const auto wants = [&](char extra) { return extras.find(extra) != std::string::npos; };
     const Launch launch = [&] { session.launch(); };
     const Hash hash = session.hash_of_one_launch();
-    const double ms = candidate_in(extras) ? median_ms(launch, CANDIDATE_BUDGET_MS) : median_ms(launch);
+    const double ms = candidate_in(extras) ? median_ms(launch, CANDIDATE_BUDGET_MS)
+                      : wants('s')         ? median_ms(launch, SHORT_BUDGET_MS)
+                                           : median_ms(launch);
     std::string fields =
         field("ms", ms) + field("hash", std::to_string(hash)) + field("outcome", session.outcome);
     fields += field("bytes", session.bytes > 0 ? session.bytes : session.buffers.least_traffic());
@@ -149,6 +159,24 @@ std::string measure(Session &session, const std::string &extras, const cudaDevic
     return fields;
 }
 
+// The field `rounds` has a list for each round, with the milliseconds of each module's launch.
+std::string measure_in_rounds(Session &session, const std::string &modules) {
+    std::vector<Launch> builds;
+    std::istringstream paths(modules);
+    for (std::string module; std::getline(paths, module, '\t');)
+        builds.push_back([&session, entry = session.load(module, std::nullopt)] { session.launch(entry); });
+    alarm(JOB_LIMIT_SECONDS * unsigned(builds.size()));
+    session.buffers.refill();
+    std::ostringstream text;
+    const char *opening = "[[";
+    for (const std::vector<double> &round : time_rounds(builds)) {
+        for (size_t build = 0; build < round.size(); build++)
+            text << (build == 0 ? opening : ", ") << round[build];
+        opening = "], [";
+    }
+    return ", \"rounds\": " + text.str() + "]]";
+}
+
 void serve(Hash seed) {
     cudaDeviceProp card;
     check(cudaGetDeviceProperties(&card, 0));
@@ -160,8 +188,12 @@ void serve(Hash seed) {
         alarm(JOB_LIMIT_SECONDS);
         if (!session || session->workload != workload)
             session = std::make_unique<Session>(workload, seed);
-        session->load(module, candidate_in(extras));
-        print_record(measure(*session, extras, card, blas));
+        if (extras == "rounds") {
+            print_record(measure_in_rounds(*session, module));
+        } else {
+            session->load(module, candidate_in(extras));
+            print_record(measure(*session, extras, card, blas));
+        }
     }
 }
 
