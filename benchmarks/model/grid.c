@@ -41,10 +41,13 @@ static const struct {
      {"remap.x,remap.y 16,8 16,16", "coarsen.x,coarsen.run,coarsen.y 1,1,1 2,2,2 4,4,4 4,4,8 8,4,8",
       "unroll.factor,stage.depth 4,0 16,2 16,3 32,2"}},
     {BLOCKS | ONE_AXIS,
-     {"coarsen.x,coarsen.run 1,1 2,2 4,1 4,4 8,4", "coarsen.blocks_x 1 2", "unroll.factor 1 8"}},
+     {"coarsen.x,coarsen.run 1,1 2,1 2,2 4,1 4,4 8,4", "coarsen.blocks_x 1 2", "unroll.factor 1 8"}},
+    {BLOCKS | ONE_AXIS, {"coarsen.x 1 2", "coarsen.blocks_x 1 4", "unroll.factor 1 2 16", "pad.row 0 128"}},
     {BLOCKS | ONE_AXIS, {"warp.blocks 2 4 8", "unroll.factor 1 4"}},
     {BLOCKS | MANY_AXES,
      {"coarsen.x,coarsen.run 1,1 4,4", "coarsen.y 1 2 4 8", "coarsen.blocks_x,coarsen.blocks_y 1,1 2,1 2,2"}},
+    {BLOCKS | MANY_AXES,
+     {"coarsen.y 1 4", "coarsen.blocks_x,coarsen.blocks_y 1,1 4,1 1,4 4,2", "pad.row 0 128"}},
 };
 
 typedef struct {

@@ -54,7 +54,8 @@ static void open_attempt(Text *code, const Instance *instance, const char *name)
     text_add(code, ") {\n");
 }
 
-// A line is `WORKLOAD INSTANCE GRID... BLOCK... ARGUMENTS...`, of which the recorder prints the first word.
+// A line is `WORKLOAD INSTANCE GRID... BLOCK... SHARED ARGUMENTS...`, of which the recorder prints the first
+// word.
 static void record(const Session *session) {
     for (int i = 0; i < session->instances.count; i++) {
         Instance *instance = &session->instances.items[i];
@@ -63,10 +64,10 @@ static void record(const Session *session) {
         Text code = {.arena = session->arena};
         instance->attempt = arena_format(session->arena, "record_%d", i);
         open_attempt(&code, instance, instance->attempt);
-        text_format(
-            &code,
-            "printf(\" %d %%u %%u %%u %%u %%u %%u\", grid.x, grid.y, grid.z, block.x, block.y, block.z);\n",
-            i);
+        text_format(&code,
+                    "printf(\" %d %%u %%u %%u %%u %%u %%u %%zu\", "
+                    "grid.x, grid.y, grid.z, block.x, block.y, block.z, shared);\n",
+                    i);
         FOR_EACH (param, instance->kernel->params)
             text_format(&code, "printf(\" %%lld\", (long long)%s);\n", (*param)->spelling);
         text_add(&code, "return true;\n}\n");
@@ -75,15 +76,17 @@ static void record(const Session *session) {
     write_spliced(session, "record.cu");
 }
 
-static const Launch *read_launch(Arena *arena, const Kernel *kernel, const char *const *words) {
+static const Launch *read_launch(Arena *arena, const Nest *nest, const char *const *words) {
+    const Kernel *kernel = nest->kernel;
     Launch *launch = NEW(arena, Launch);
     for (int d = 0; d < 3; d++) {
         launch->grid[d] = strtoll(words[d], NULL, 10);
         launch->block[d] = strtoll(words[3 + d], NULL, 10);
     }
+    APPEND(arena, launch->arguments, (KnownValue){nest->dynamic_bytes, strtoll(words[6], NULL, 10)});
     for (int i = 0; i < kernel->params.count; i++)
         APPEND(arena, launch->arguments,
-               (KnownValue){kernel->params.items[i], strtoll(words[6 + i], NULL, 10)});
+               (KnownValue){kernel->params.items[i], strtoll(words[7 + i], NULL, 10)});
     return launch;
 }
 
@@ -153,7 +156,7 @@ static void study_launch(const Session *session, StringList words) {
     const Problem *problem = &contender.problem;
     if (problem->plain->is_refused)
         return;
-    const Launch *launch = read_launch(arena, instance->kernel, words.items + 2);
+    const Launch *launch = read_launch(arena, nest, words.items + 2);
     print_prediction(workload, "original", NULL,
                      predict_original(twin_at_launch(problem->plain, launch), problem->device, any_size), "");
     const ChoiceList choices = plan_twins(problem, &instance->remarks);

@@ -1,5 +1,4 @@
 // The rewriting half of walk.h.
-#include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 
 const Expr *rewrite_expr(Arena *arena, const Expr *expr, ExprRewriter *rewriter, void *context) {
@@ -107,26 +106,4 @@ Block fresh_copy(Arena *arena, Block block) {
     FOR_EACH (var, renaming.from)
         APPEND(arena, renaming.to, copy_var(arena, *var));
     return rewrite_stmts(arena, block, rename_header, &renaming);
-}
-
-typedef struct {
-    const Var *array, *copies;
-    const Expr *start;
-} Slicing;
-
-static const Expr *use_slice(Arena *arena, const Expr *expr, void *context) {
-    const Slicing *slicing = context;
-    if (expr->var != slicing->array)
-        return expr;
-    return element(arena, expr->type, slicing->copies, plus(arena, slicing->start, expr->operands[0]),
-                   expr->count > 1 ? expr->operands[1] : NULL);
-}
-
-Block with_copies_of(Arena *arena, Block block, const Var *array, int count, const Expr *which) {
-    Var *copies = copy_var(arena, array);
-    int64_t length = array->type->length;
-    while (length * array->type->element->size % most_of(array->align, 4)) // so that every part is aligned
-        length++;
-    copies->type = array_of(arena, array->type->element, length * count);
-    return rewrite_exprs(arena, block, use_slice, &(Slicing){array, copies, scaled(arena, which, length)});
 }

@@ -49,7 +49,5 @@ const Expr *replace_in_expr(Arena *arena, const Expr *expr, const Expr *from, co
 Block replace_in_block(Arena *arena, Block block, const Expr *from, const Expr *to);
 // Replaces one variable by another, also where it is declared or is the root of an element.
 Block rename_var(Arena *arena, Block block, const Var *from, const Var *to);
-// Makes an array `count` times as long, and moves every access to the part that `which` selects.
-Block with_copies_of(Arena *arena, Block block, const Var *array, int count, const Expr *which);
 // A copy that declares variables of its own, so that it can stand beside the block.
 Block fresh_copy(Arena *arena, Block block);

@@ -45,11 +45,15 @@ static void take_commonest_block(Launch *hints, LaunchList launches) {
     }
 }
 
-static const Var *launch_extent(Arena *arena, const char *shape, int dimension) {
-    Var *var =
-        new_var(arena, arena_format(arena, "%s_%c", shape, "xyz"[dimension]), &type_int, STORAGE_PARAM);
-    var->spelling = arena_format(arena, "(int)%s.%c", shape, "xyz"[dimension]);
+static const Var *launch_param(Arena *arena, const char *name, const char *spelling) {
+    Var *var = new_var(arena, name, &type_int, STORAGE_PARAM);
+    var->spelling = spelling;
     return var;
+}
+
+static const Var *launch_extent(Arena *arena, const char *shape, int dimension) {
+    return launch_param(arena, arena_format(arena, "%s_%c", shape, "xyz"[dimension]),
+                        arena_format(arena, "(int)%s.%c", shape, "xyz"[dimension]));
 }
 
 static Block propagate_all(Arena *arena, Block body) {
@@ -87,6 +91,7 @@ const Nest *normalise(Arena *arena, const Kernel *kernel, LaunchList launches, R
         take_commonest_block(&nest->hints, launches);
     if (!is_free_of_identity(arena, nest, remarks))
         return NULL;
+    nest->dynamic_bytes = launch_param(arena, "shared_bytes", "(int)shared");
     for (int d = 0; d < 3; d++) {
         nest->grid[d] = launch_extent(arena, "grid", d);
         nest->block[d] = launch_extent(arena, "block", d);
@@ -109,5 +114,6 @@ const Nest *normalise(Arena *arena, const Kernel *kernel, LaunchList launches, R
     if (!settle_races(arena, nest, remarks))
         return NULL;
     find_overlaps(arena, nest);
+    guess_arguments(arena, nest);
     return nest;
 }

@@ -19,7 +19,9 @@ typedef LIST(Axis) AxisList;
 typedef struct {
     const Kernel *kernel;
     Launch hints;                  // what every launch in the host code agrees on
+    LIST(KnownValue) guesses;      // for other arguments, which only the cost model may use
     const Var *grid[3], *block[3]; // the original launch's shape, as parameters
+    const Var *dynamic_bytes;      // and its shared memory
     AxisList axes;
     Block body;
     bool repeats_points;    // the launch has an extent that the body ignores

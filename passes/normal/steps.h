@@ -48,5 +48,8 @@ const Stmt *find_fragile_folding(Arena *arena, const Nest *nest);
 bool is_free_of_identity(Arena *arena, const Nest *nest, RemarkList *remarks);
 bool settle_races(Arena *arena, Nest *nest, RemarkList *remarks);
 
+// guesses.c: gives the cost model values for the arguments that are no sizes.
+void guess_arguments(Arena *arena, Nest *nest);
+
 // overlap.c: fills in the reaches, the separations and the unaliased pointers.
 void find_overlaps(Arena *arena, Nest *nest);

@@ -10,10 +10,12 @@ static const struct {
     PassId id;
     void (*run)(Twin *twin);
 } pipeline[] = {
-    {PASS_HOLD, hold},       {PASS_PROMOTE, promote},     {PASS_SPLIT, split},       {PASS_UNROLL, unroll},
-    {PASS_REMAP, remap},     {PASS_WARP, warp},           {PASS_STAGE, stage},       {PASS_COARSEN, coarsen},
-    {PASS_COMBINE, combine}, {PASS_VECTORIZE, vectorize}, {PASS_PREFETCH, prefetch}, {PASS_REORDER, reorder},
-    {PASS_DIVIDE, divide},
+    {PASS_PRIVATISE, privatise}, {PASS_PRUNE, prune},     {PASS_HOLD, hold},
+    {PASS_PROMOTE, promote},     {PASS_PAD, pad},         {PASS_SPLIT, split},
+    {PASS_UNROLL, unroll},       {PASS_REMAP, remap},     {PASS_WARP, warp},
+    {PASS_STAGE, stage},         {PASS_COARSEN, coarsen}, {PASS_COMBINE, combine},
+    {PASS_VECTORIZE, vectorize}, {PASS_GATHER, gather},   {PASS_PREFETCH, prefetch},
+    {PASS_REORDER, reorder},     {PASS_DIVIDE, divide},
 };
 
 // Up to `coarsen`, the body uses variables that only that pass declares.
@@ -51,6 +53,7 @@ Twin *build_twin(Arena *arena, const Nest *nest, const Settings *settings, Recip
                    .settings = settings,
                    .recipe = recipe,
                    .body = nest->body,
+                   .jammed_trips = 1,
                    .threads_per_point = 1,
                    .needs = nest->needs};
     bool is_whole = false;
@@ -69,6 +72,7 @@ Twin *build_twin(Arena *arena, const Nest *nest, const Settings *settings, Recip
         if (observer)
             observer(&view, pipeline[i].id);
     }
+    need_room_for_dynamic_shared(twin);
     return twin;
 }
 
@@ -100,7 +104,7 @@ const char *describe_recipe(const Twin *twin) {
     for (int id = 0; id < PARAM_COUNT; id++) {
         const int value = twin->recipe.values[id];
         const bool is_shape = id == REMAP_X || (id == REMAP_Y && twin->dimensions.count > 1);
-        const bool has_effect = has_applied(twin, param_pass(id)) || (id == REMAP_X && twin->holding.points);
+        const bool has_effect = has_applied(twin, param_pass(id)) || (id == REMAP_X && twin->held_points);
         if (has_effect && (is_shape || (value != plain.values[id] && id != REMAP_Y)))
             text_format(&text, "%s%s=%d", text.length ? " " : "", param_name(id), value);
     }

@@ -23,7 +23,7 @@ bool is_forced(const Settings *settings) {
 }
 
 static bool is_open_loop(const Nest *nest, const Stmt *loop) {
-    return loop->kind == STMT_LOOP || (loop->kind == STMT_FOR && hinted_value(nest, loop->end) < 0);
+    return loop->kind == STMT_LOOP || (loop->kind == STMT_FOR && grows_with_size(nest, loop->end));
 }
 
 // How deep the loops nest whose trips only a launch can tell, and the deepest with a length that it can.
@@ -162,6 +162,25 @@ static ChoiceList plan_tiers(const Planner *planner, SizeList sizes, bool assume
     return forced ? tiers : with_held_tiers(problem, planner->trips, tiers, assumes_alignment);
 }
 
+// Twins that enlarge the launch's dynamic shared memory are followed by some that do not.
+static ChoiceList plan_tiers_for_any_room(const Planner *planner, SizeList sizes, bool assumes_alignment,
+                                          RemarkList *remarks) {
+    Problem problem = *planner->problem;
+    ChoiceList choices = plan_tiers(planner, sizes, assumes_alignment, remarks);
+    FOR_EACH (choice, choices)
+        if (choice->twin->dynamic_bytes && !choice->twin->held_points) {
+            choice->when = arena_format(problem.arena, "%s; its shared memory fits 48 KB", choice->when);
+            problem.is_short_of_shared = !is_forced(problem.settings);
+        }
+    const ChoiceList frugal = problem.is_short_of_shared
+                                  ? plan_tiers(&(Planner){&problem, planner->trips, planner->depth}, sizes,
+                                               assumes_alignment, &(RemarkList){0})
+                                  : (ChoiceList){0};
+    FOR_EACH (choice, frugal)
+        APPEND(problem.arena, choices, *choice);
+    return choices;
+}
+
 ChoiceList plan_twins(const Problem *problem, RemarkList *remarks) {
     Planner planner = {.problem = problem};
     if (problem->plain->is_refused) {
@@ -170,7 +189,7 @@ ChoiceList plan_twins(const Problem *problem, RemarkList *remarks) {
     }
     planner.depth = open_depth(problem->arena, problem->nest, problem->nest->body, &planner.trips);
     const SizeList sizes = sizes_to_plan_for(problem);
-    ChoiceList choices = plan_tiers(&planner, sizes, true, remarks);
+    ChoiceList choices = plan_tiers_for_any_room(&planner, sizes, true, remarks);
     bool needs_fallback = false;
     FOR_EACH (choice, choices)
         if (assumes_more_alignment(choice->twin)) {
@@ -178,7 +197,7 @@ ChoiceList plan_twins(const Problem *problem, RemarkList *remarks) {
             needs_fallback = true;
         }
     const ChoiceList unaligned =
-        needs_fallback ? plan_tiers(&planner, sizes, false, remarks) : (ChoiceList){0};
+        needs_fallback ? plan_tiers_for_any_room(&planner, sizes, false, remarks) : (ChoiceList){0};
     FOR_EACH (choice, unaligned)
         APPEND(problem->arena, choices, *choice);
     FOR_EACH (choice, choices)

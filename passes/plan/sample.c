@@ -9,8 +9,16 @@ static int64_t scattered(uint64_t seed) {
     return (int64_t)((seed + 1) * 0x9e3779b97f4a7c15U >> (64 - BITS));
 }
 
+static int64_t spread_value(const Sample *sample, const Var *param) {
+    const VarList params = sample->nest->kernel->params;
+    int place = 0;
+    while (place < params.count && params.items[place] != param)
+        place++;
+    return sample->argument + place * sample->spread;
+}
+
 static int64_t argument_value(const Sample *sample, const Var *param) {
-    enum { TYPICAL_BLOCK_SIDE = 32 };
+    enum { TYPICAL_BLOCK_SIDE = 32, TYPICAL_SHARED_BYTES = 16 /* of a thread */ };
     const Nest *nest = sample->nest;
     if (param->definition)
         return sample_value(sample, param->definition);
@@ -23,10 +31,14 @@ static int64_t argument_value(const Sample *sample, const Var *param) {
     FOR_EACH (known, nest->hints.arguments)
         if (known->param == param)
             return known->value;
-    int place = 0;
-    while (sample->spread && place < nest->kernel->params.count && nest->kernel->params.items[place] != param)
-        place++;
-    return sample->argument + place * sample->spread;
+    if (sample->spread)
+        return spread_value(sample, param);
+    FOR_EACH (guess, nest->guesses)
+        if (guess->param == param)
+            return guess->value;
+    return param == nest->dynamic_bytes
+               ? TYPICAL_SHARED_BYTES * nest->hints.block[0] * nest->hints.block[1] * nest->hints.block[2]
+               : sample->argument;
 }
 
 static int64_t variable_value(const Sample *sample, const Expr *expr) {
@@ -71,6 +83,20 @@ static int64_t operate(Op op, int64_t left, int64_t right) {
     }
 }
 
+static int64_t call_value(const Sample *sample, const Expr *call) {
+    const int64_t first = sample_value(sample, call->operands[0]);
+    if (!strcmp(call->callee, "__brev")) {
+        int64_t reversed = 0;
+        for (int bit = 0; bit < 32; bit++)
+            reversed = 2 * reversed + (first >> bit & 1);
+        return reversed;
+    }
+    const Op op = !strcmp(call->callee, "cuhone::divide")      ? OP_DIV
+                  : !strcmp(call->callee, "cuhone::remainder") ? OP_REM
+                                                               : OP_CALL;
+    return operate(op, first, sample_value(sample, call->operands[call->count > 1]));
+}
+
 int64_t sample_value(const Sample *sample, const Expr *expr) {
     const Expr *const *operands = expr->operands;
     switch (expr->op) {
@@ -82,14 +108,7 @@ int64_t sample_value(const Sample *sample, const Expr *expr) {
         const int64_t value = scattered((uint64_t)sample_address(sample, expr));
         return expr->type->size == 1 ? value % 256 : value;
     }
-    case OP_CALL: {
-        const Op op = !strcmp(expr->callee, "cuhone::divide")      ? OP_DIV
-                      : !strcmp(expr->callee, "cuhone::remainder") ? OP_REM
-                                                                   : OP_CALL;
-        return expr->count ? operate(op, sample_value(sample, operands[0]),
-                                     sample_value(sample, operands[expr->count > 1]))
-                           : 1;
-    }
+    case OP_CALL: return expr->count ? call_value(sample, expr) : 1;
     case OP_CAST: return sample_value(sample, operands[0]);
     case OP_NEG: return operate(OP_SUB, 0, sample_value(sample, operands[0]));
     case OP_NOT: return !sample_value(sample, operands[0]);
@@ -114,4 +133,9 @@ int64_t hinted_value(const Nest *nest, const Expr *expr) {
                  second = {.nest = nest, .argument = (1 << 29) + 6, .spread = 1 << 26};
     const int64_t value = sample_value(&first, expr);
     return value == sample_value(&second, expr) ? value : -1;
+}
+
+bool grows_with_size(const Nest *nest, const Expr *expr) {
+    return sample_value(&(Sample){.nest = nest, .argument = (1 << 30) + 1}, expr) !=
+           sample_value(&(Sample){.nest = nest, .argument = (1 << 29) + 6}, expr);
 }

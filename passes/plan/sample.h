@@ -23,3 +23,5 @@ int64_t sample_value(const Sample *sample, const Expr *expr);
 int64_t sample_address(const Sample *sample, const Expr *place);
 // The value of a parameter's expression at every launch that the host code shows, or -1.
 int64_t hinted_value(const Nest *nest, const Expr *expr);
+// Whether it depends on an argument whose value neither the host code nor a guess gives.
+bool grows_with_size(const Nest *nest, const Expr *expr);

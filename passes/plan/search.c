@@ -4,6 +4,7 @@
 #include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
+#include "passes/plan/footprint.h"
 #include "passes/plan/pipeline.h"
 #include "passes/plan/taste.h"
 
@@ -38,7 +39,7 @@ static const struct {
     {REMAP_X, 8, 256},        {REMAP_Y, 1, 32},     {COARSEN_X, 1, 16},      {COARSEN_Y, 1, 8},
     {COARSEN_Z, 1, 8},        {COARSEN_RUN, 1, 16}, {UNROLL_FACTOR, 1, 128}, {STAGE_CREW, 1, 8},
     {HOLD_ROWS, 4, 32},       {UNROLL_JAM, 1, 8},   {WARP_BLOCKS, 2, 8},     {COARSEN_BLOCKS_X, 1, 4},
-    {COARSEN_BLOCKS_Y, 1, 4}, {SPLIT_POINTS, 1, 8},
+    {COARSEN_BLOCKS_Y, 1, 4}, {SPLIT_POINTS, 1, 8}, {PAD_ROW, 64, 512},
 };
 
 static bool loads(const Stmt *stmt, void *context) {
@@ -46,36 +47,47 @@ static bool loads(const Stmt *stmt, void *context) {
     return reads_memory(stmt->value);
 }
 
-static bool is_open_ended(const Stmt *stmt, void *data) {
-    return stmt->kind == STMT_LOOP || (stmt->kind == STMT_FOR && (block_jumps_out(stmt->body) ||
-                                                                  steers_loop(stmt, *(const VarList *)data)));
+// What follows from the arrays' contents, and what from a point's place.
+typedef struct {
+    VarList data, positions;
+} Unknowns;
+
+static bool is_open_ended(const Stmt *stmt, void *context) {
+    const Unknowns *unknowns = context;
+    return stmt->kind == STMT_LOOP ||
+           (stmt->kind == STMT_FOR &&
+            (steers_loop(stmt, unknowns->data) ||
+             (block_jumps_out(stmt->body) && steers_loop(stmt, unknowns->positions))));
 }
 
-static bool is_unpredictable(const Stmt *stmt, void *data) {
+static bool is_unpredictable(const Stmt *stmt, void *context) {
+    const Unknowns *unknowns = context;
     const bool is_long_branch = stmt->kind == STMT_IF && count_stmts(stmt->body) > 2 &&
-                                expr_mentions_any(stmt->value, *(const VarList *)data);
-    return is_open_ended(stmt, data) || (is_long_branch && find_stmt(stmt->body, loads, NULL));
+                                expr_mentions_any(stmt->value, unknowns->data);
+    return is_open_ended(stmt, context) || (is_long_branch && find_stmt(stmt->body, loads, NULL));
 }
 
-// The arrays, and all that follows from what they hold.
-static VarList data_of(Arena *arena, const Nest *nest) {
-    VarList data = {0};
+static Unknowns unknowns_of(Arena *arena, const Nest *nest) {
+    VarList roots = {0}, axes = {0};
     FOR_EACH (reach, nest->reaches)
-        APPEND(arena, data, reach->root);
-    return influenced_through_shared(arena, nest->body, data);
+        APPEND(arena, roots, reach->root);
+    FOR_EACH (axis, nest->axes)
+        APPEND(arena, axes, axis->var);
+    return (Unknowns){influenced_through_shared(arena, nest->body, roots),
+                      influenced_by(arena, nest->body, axes)};
 }
 
 Problem new_problem(Arena *arena, const Nest *nest, const Settings *settings, const CuhoneDevice *device) {
     Recipe recipe = plain_recipe(nest);
     recipe.values[VECTORIZE_BYTES] = WIDEST_ACCESS; // as far as types allow, which nvcc does too
-    VarList data = data_of(arena, nest);
+    Unknowns unknowns = unknowns_of(arena, nest);
     return (Problem){arena,
                      nest,
                      settings,
                      device,
                      build_twin(arena, nest, NEW(arena, Settings), recipe, NULL),
-                     find_stmt(nest->body, is_unpredictable, &data) ? 1.3 : 1,
-                     find_stmt(nest->body, is_open_ended, &data)};
+                     find_stmt(nest->body, is_unpredictable, &unknowns) ? 1.3 : 1,
+                     .diverges = find_stmt(nest->body, is_open_ended, &unknowns)};
 }
 
 static bool nests_loops(const Stmt *stmt, void *context) {
@@ -94,6 +106,7 @@ static bool applies_to(const Problem *problem, ParamId id) {
     case REMAP_Y: return !nest->is_cooperative;
     case HOLD_ROWS:
     case STAGE_CREW: return has_loop && !nest->is_cooperative && nest->axes.count == 1;
+    case PAD_ROW:
     case COARSEN_BLOCKS_X:
     case COARSEN_BLOCKS_Y:
     case WARP_BLOCKS: return nest->is_cooperative;
@@ -160,8 +173,8 @@ static Candidate evaluate(Search *search, Recipe recipe) {
     const Arena mark = *problem->arena;
     const Twin *twin = build(problem, search->size, candidate.recipe);
     const bool misses_rows =
-        twin && search->is_free[HOLD_ROWS] && twin->recipe.values[HOLD_ROWS] && !twin->holding.points;
-    if (twin && !twin->is_refused && !misses_rows) {
+        twin && search->is_free[HOLD_ROWS] && twin->recipe.values[HOLD_ROWS] && !twin->held_points;
+    if (twin && !twin->is_refused && !misses_rows && !(problem->is_short_of_shared && twin->dynamic_bytes)) {
         const Prediction prediction = predict(twin, problem->device, search->size, 0);
         candidate.prediction = prediction;
         const double score =
@@ -225,6 +238,9 @@ static void consider_neighbours(Search *search, Recipe from, Candidate *best) {
     Recipe scalar = from;
     scalar.values[COARSEN_RUN] = 1;
     consider(search, scalar, best);
+    Recipe padded = from;
+    padded.values[PAD_ROW] = from.values[PAD_ROW] ? 0 : LINE_BYTES;
+    consider(search, padded, best);
 }
 
 static void climb(Search *search, Recipe seed, Candidate *best) {
@@ -316,7 +332,8 @@ static void climb_from_seeds(Search *search, Recipe seed, int axes, Candidate *b
 Recipe seed_recipe(const Problem *problem, bool assumes_alignment) {
     Recipe seed = plain_recipe(problem->nest);
     seed.assumes_alignment = assumes_alignment;
-    seed.values[PROMOTE_LIMIT] = 32;
+    seed.values[PRIVATISE_LIMIT] = seed.values[PRUNE_LIMIT] = 16;
+    seed.values[PROMOTE_LIMIT] = seed.values[GATHER_REGISTERS] = 32;
     seed.values[VECTORIZE_BYTES] = WIDEST_ACCESS;
     seed.values[REORDER_REACH] = 64;
     seed.values[DIVIDE_LIMIT] = 8;

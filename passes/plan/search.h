@@ -7,9 +7,10 @@ typedef struct {
     const Nest *nest;
     const Settings *settings;
     const CuhoneDevice *device;
-    Twin *plain;   // the original, in the terms of the cost model
-    double doubt;  // the part of a predicted gain that may be the model's error
-    bool diverges; // a loop's trips differ from point to point in a way that the model cannot know
+    Twin *plain;             // the original, in the terms of the cost model
+    double doubt;            // the part of a predicted gain that may be the model's error
+    bool diverges;           // a loop's trips differ from point to point in a way that the model cannot know
+    bool is_short_of_shared; // the launch's dynamic shared memory may leave no room for more
 } Problem;
 
 Problem new_problem(Arena *arena, const Nest *nest, const Settings *settings, const CuhoneDevice *device);

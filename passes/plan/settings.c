@@ -7,11 +7,15 @@
 #include <string.h>
 
 static const char *const pass_names[PASS_COUNT] = {
-    [PASS_PROMOTE] = "promote",     [PASS_REMAP] = "remap",         [PASS_COARSEN] = "coarsen",
-    [PASS_WARP] = "warp",           [PASS_UNROLL] = "unroll",       [PASS_STAGE] = "stage",
-    [PASS_VECTORIZE] = "vectorize", [PASS_PREFETCH] = "prefetch",   [PASS_REORDER] = "reorder",
-    [PASS_COMBINE] = "combine",     [PASS_SPLIT] = "split",         [PASS_DIVIDE] = "divide",
-    [PASS_HOLD] = "hold",           [PASS_READAHEAD] = "readahead",
+    [PASS_PROMOTE] = "promote",     [PASS_REMAP] = "remap",
+    [PASS_COARSEN] = "coarsen",     [PASS_WARP] = "warp",
+    [PASS_UNROLL] = "unroll",       [PASS_STAGE] = "stage",
+    [PASS_VECTORIZE] = "vectorize", [PASS_PREFETCH] = "prefetch",
+    [PASS_REORDER] = "reorder",     [PASS_COMBINE] = "combine",
+    [PASS_SPLIT] = "split",         [PASS_DIVIDE] = "divide",
+    [PASS_HOLD] = "hold",           [PASS_PRIVATISE] = "privatise",
+    [PASS_PRUNE] = "prune",         [PASS_PAD] = "pad",
+    [PASS_GATHER] = "gather",       [PASS_READAHEAD] = "readahead",
 };
 
 typedef struct {
@@ -45,6 +49,10 @@ static const Param params[PARAM_COUNT] = {
     [COMBINE_CELLS] = {"combine.cells", PASS_COMBINE, 1, 8192, false},
     [SPLIT_POINTS] = {"split.points", PASS_SPLIT, 0, 32, false},
     [DIVIDE_LIMIT] = {"divide.limit", PASS_DIVIDE, 0, 64, false},
+    [PRIVATISE_LIMIT] = {"privatise.limit", PASS_PRIVATISE, 0, 64, false},
+    [PRUNE_LIMIT] = {"prune.limit", PASS_PRUNE, 0, 64, false},
+    [PAD_ROW] = {"pad.row", PASS_PAD, 0, 4096, true},
+    [GATHER_REGISTERS] = {"gather.registers", PASS_GATHER, 0, 128, false},
     [READAHEAD_DISTANCE] = {"readahead.distance", PASS_READAHEAD, 1, 4096, false},
 };
 

@@ -16,6 +16,10 @@ typedef enum {
     PASS_COMBINE,
     PASS_SPLIT,
     PASS_DIVIDE,
+    PASS_PRIVATISE,
+    PASS_PRUNE,
+    PASS_PAD,
+    PASS_GATHER,
     PASS_READAHEAD,
     PASS_COUNT
 } PassId;
@@ -44,6 +48,10 @@ typedef enum {
     COMBINE_CELLS,
     SPLIT_POINTS,
     DIVIDE_LIMIT,
+    PRIVATISE_LIMIT,
+    PRUNE_LIMIT,
+    PAD_ROW,
+    GATHER_REGISTERS,
     READAHEAD_DISTANCE,
     PARAM_COUNT
 } ParamId;

@@ -45,8 +45,8 @@ double count_points(const Nest *nest, Size size) {
 void count_tiles(const Twin *twin, Size size, double tiles[3]) {
     const Nest *nest = twin->nest;
     double extents[MAX_EXTENTS] = {0};
-    if (twin->holding.points) {
-        tiles[0] = ceil(count_points(twin->holding.points, size) / twin->recipe.values[HOLD_ROWS]);
+    if (twin->held_points) {
+        tiles[0] = ceil(count_points(twin->held_points, size) / twin->recipe.values[HOLD_ROWS]);
         tiles[1] = tiles[2] = 1;
         return;
     }
@@ -76,8 +76,8 @@ static const Nest *with_hints(Arena *arena, const Nest *nest, const Launch *laun
 const Twin *twin_at_launch(const Twin *twin, const Launch *launch) {
     Twin *copy = NEW(twin->arena, Twin);
     *copy = *twin;
-    if (twin->holding.points)
-        copy->holding.points = with_hints(twin->arena, twin->holding.points, launch);
+    if (twin->held_points)
+        copy->held_points = with_hints(twin->arena, twin->held_points, launch);
     else
         copy->nest = with_hints(twin->arena, twin->nest, launch);
     return copy;

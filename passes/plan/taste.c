@@ -22,8 +22,8 @@ static double bulk_of_chunks(const Twin *twin, Size size) {
 
 static double bulk_of_blocks(const Twin *twin) {
     const int *values = twin->recipe.values;
-    double bulk = doublings_between(threads_of(twin), twin->holding.points ? 128 : 256) / 2 +
-                  log2(values[STAGE_CREW]) / 2;
+    double bulk =
+        doublings_between(threads_of(twin), twin->held_points ? 128 : 256) / 2 + log2(values[STAGE_CREW]) / 2;
     FOR_EACH (dimension, twin->dimensions)
         bulk += log2(dimension->lanes);
     if (twin->nest->is_cooperative)
@@ -40,7 +40,7 @@ double bulk_of(const Twin *twin, Size size) {
     const int *values = twin->recipe.values;
     return bulk_of_chunks(twin, size) + bulk_of_blocks(twin) + log2(values[UNROLL_JAM]) / 2 +
            values[STAGE_DEPTH] / 2.0 + 2 * !!values[PREFETCH_DISTANCE] + twin->recipe.splits_axes +
-           30 * !!values[SPLIT_POINTS];
+           2 * !!values[PAD_ROW] + 30 * !!values[SPLIT_POINTS];
 }
 
 static bool contradicts_hints(const Twin *twin) {
@@ -66,7 +66,7 @@ bool is_reasonable(const Twin *twin, const Prediction *prediction, const bool is
         return false;
     if (is_free[REMAP_X] && twin->block[0] < WARP_SIZE && !has_loop && !has_short_rows(twin))
         return false;
-    if (twin->holding.points && (prediction->shared_bytes > MAX_STATIC_SHARED || values[UNROLL_FACTOR] > 32))
+    if (twin->held_points && (prediction->shared_bytes > MAX_STATIC_SHARED || values[UNROLL_FACTOR] > 32))
         return false;
     if (values[STAGE_CREW] > 1 && prediction->compute_share > prediction->memory_share) // it only copies
         return false;

@@ -10,6 +10,7 @@
 enum {
     WIDE_ROW = (1 << 23) + 128, // an argument that keeps rows apart, whatever the size is
     NVCC_UNROLL = 8,
+    CONDITIONAL_OVERLAP = 2, // trips, since each load in flight takes one of a few predicates
     UNKNOWN_TRIPS = 16,
     BASE_REGISTERS = 18,
     ARITHMETIC_CYCLES = 4,
@@ -175,6 +176,14 @@ static bool rereads_its_stores(Arena *arena, const Stmt *loop) {
     return false;
 }
 
+static bool loads_conditionally(Arena *arena, const Stmt *loop) {
+    const AccessList accesses = delays_loads(loop) ? collect_accesses(arena, loop->body) : (AccessList){0};
+    FOR_EACH (load, accesses)
+        if (load->kind == ACCESS_LOAD && load->root->storage == STORAGE_PARAM && !is_unconditional(load))
+            return true;
+    return false;
+}
+
 static double overlap_in(const Counter *counter, const Stmt *loop) {
     const int ring = counter->twin->recipe.values[PREFETCH_DISTANCE];
     if (loop->role ==
@@ -183,7 +192,20 @@ static double overlap_in(const Counter *counter, const Stmt *loop) {
     const bool is_rolled = loop->unroll == 1 || find_rolled_loop(loop->body) || block_jumps_out(loop->body) ||
                            find_synchronisation(loop->body) ||
                            (counter->is_original && find_stmt(loop->body, stores_to_global, NULL));
-    return is_rolled ? 1 : NVCC_UNROLL;
+    return is_rolled                                         ? 1
+           : loads_conditionally(counter->twin->arena, loop) ? CONDITIONAL_OVERLAP
+                                                             : NVCC_UNROLL;
+}
+
+static bool shifts_by(const Expr *expr, void *var) {
+    return (expr->op == OP_SHL || expr->op == OP_SHR) && expr_mentions(expr->operands[1], var);
+}
+
+// The first trip stands for all, unless strides double from one to the next.
+static const Expr *typical_counter(Arena *arena, const Stmt *loop, double trips) {
+    return loop->role == ROLE_NONE && find_in_block(loop->body, shifts_by, (void *)loop->var)
+               ? plus(arena, loop->begin, scaled(arena, loop->step, (int64_t)trips / 2))
+               : loop->begin;
 }
 
 static void count_block(Counter *counter, Site site, Block block);
@@ -193,7 +215,7 @@ static void count_loop(Counter *counter, Site site, const Stmt *loop) {
     const double trips = trips_of(counter, &site, loop), before = counter->work.path_instructions;
     APPEND(arena, site.loops, (Level){loop, trips});
     if (loop->var)
-        APPEND(arena, site.sample.definitions, (Definition){loop->var, loop->begin});
+        APPEND(arena, site.sample.definitions, (Definition){loop->var, typical_counter(arena, loop, trips)});
     const bool is_serial = !site.is_edge && rereads_its_stores(arena, loop);
     if (loop->role == ROLE_LANES && !is_serial) {
         enter_lane(arena, &site.lanes, loop);
@@ -379,7 +401,7 @@ Work count_work(const Twin *twin, const CuhoneDevice *device, Size size, bool is
     collect_written(twin->arena, twin->body, &counter.written);
     double pending = 0;
     const Site site = {
-        .sample = {.nest = twin->holding.points ? twin->holding.points : twin->nest,
+        .sample = {.nest = twin->held_points ? twin->held_points : twin->nest,
                    .argument = WIDE_ROW + (is_original || twin->recipe.assumes_alignment ? 0 : 1),
                    .block = {2, 2, twin->dimensions.count > 2 ? 2 : 0}},
         .repeats = 1,
@@ -392,9 +414,7 @@ Work count_work(const Twin *twin, const CuhoneDevice *device, Size size, bool is
     wait_for_loads(&counter, &site);
     sum_traffic(traffic, &counter.work);
     const Sample sized = {.nest = site.sample.nest, .argument = (int64_t)size.argument};
-    counter.work.shared_bytes =
-        (int)least_of(shared_bytes(twin->arena, twin->body) +
-                          (twin->holding.bytes ? sample_value(&sized, twin->holding.bytes) : 0),
-                      INT32_MAX / 2);
+    counter.work.shared_bytes = (int)least_of(
+        shared_bytes(twin->arena, twin->body) + sample_value(&sized, dynamic_bytes_of(twin)), INT32_MAX / 2);
     return counter.work;
 }

@@ -8,7 +8,7 @@
 //   (2) the lanes' copies of a thread's own arrays stay small;
 // and, for lanes that are whole blocks:
 //   (3) the blocks reach the same barriers, and lanes beyond the grid can keep in step (see edge.h);
-//   (4) their copies of the shared arrays have a constant size, and fit in 48 KB.
+//   (4) their copies of the shared arrays fit in 48 KB.
 #include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"

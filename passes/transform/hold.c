@@ -213,7 +213,7 @@ static void lay_out_rows(Holder *holder) {
     holder->held = held;
     const Expr *bytes = scaled(arena, cast(arena, &type_llong, holder->pitch),
                                type->size * holder->rows * holder->plan.buffers);
-    holder->twin->holding.bytes = use(arena, launchers_value(arena, "held_bytes", bytes));
+    holder->twin->dynamic_bytes = use(arena, launchers_value(arena, "held_bytes", bytes));
 }
 
 static const Expr *named(Holder *holder, Block *prologue, const char *name, const Expr *value) {
@@ -285,12 +285,9 @@ void hold(Twin *twin) {
         internal_fault("a spread pass of %s needs a worker's variable", nest->kernel->name);
     append_block(arena, &body, holder.body);
 
-    const Expr *room = int_of(arena, &type_llong, MAX_STATIC_SHARED - shared_bytes(arena, body));
     add_need(arena, &twin->needs, (Need){.kind = NEED_FITS, .value = nest->grid[0]->definition, .number = 4});
     add_need(arena, &twin->needs, (Need){.kind = NEED_AT_LEAST, .value = holder.plan.length, .number = 1});
-    add_need(arena, &twin->needs,
-             (Need){.kind = NEED_AT_LEAST, .value = minus(arena, room, twin->holding.bytes)});
-    twin->holding.points = twin->nest;
+    twin->held_points = twin->nest;
     twin->body = nest->body = body;
     twin->nest = nest;
     values[COARSEN_X] = values[COARSEN_BLOCKS_X] = values[COARSEN_BLOCKS_Y] = 1;

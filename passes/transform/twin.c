@@ -12,7 +12,7 @@ int threads_of(const Twin *twin) {
 }
 
 int lanes_of_thread(const Twin *twin) {
-    int lanes = twin->recipe.values[UNROLL_JAM];
+    int lanes = twin->jammed_trips;
     FOR_EACH (dimension, twin->dimensions)
         lanes *= dimension->lanes;
     return lanes;
@@ -25,14 +25,41 @@ const Expr *thread_in_block(const Twin *twin) {
     return plus(arena, scaled(arena, y, twin->block[0]), twin->dimensions.items[0].thread);
 }
 
-int64_t shared_bytes(Arena *arena, Block body) {
-    VarList vars = {0};
+VarList shared_arrays(Arena *arena, Block body) {
+    VarList vars = {0}, arrays = {0};
     collect_vars(arena, body, &vars);
-    int64_t bytes = 0;
     FOR_EACH (var, vars)
         if ((*var)->storage == STORAGE_SHARED)
-            bytes += ((*var)->type->size + WIDEST_ACCESS - 1) / WIDEST_ACCESS * WIDEST_ACCESS;
+            APPEND(arena, arrays, *var);
+    return arrays;
+}
+
+int64_t shared_bytes(Arena *arena, Block body) {
+    const VarList arrays = shared_arrays(arena, body);
+    int64_t bytes = 0;
+    FOR_EACH (array, arrays)
+        bytes += divide_up((*array)->type->size, WIDEST_ACCESS) * WIDEST_ACCESS;
     return bytes;
+}
+
+const Expr *dynamic_bytes_of(const Twin *twin) {
+    Arena *arena = twin->arena;
+    if (twin->dynamic_bytes)
+        return cast(arena, &type_llong, twin->dynamic_bytes);
+    const VarList arrays = shared_arrays(arena, twin->body);
+    FOR_EACH (array, arrays)
+        if (!(*array)->type->length)
+            return cast(arena, &type_llong, use(arena, twin->nest->dynamic_bytes));
+    return int_of(arena, &type_llong, 0);
+}
+
+void need_room_for_dynamic_shared(Twin *twin) {
+    Arena *arena = twin->arena;
+    if (!twin->dynamic_bytes)
+        return;
+    const Expr *room = int_of(arena, &type_llong, MAX_STATIC_SHARED - shared_bytes(arena, twin->body));
+    add_need(arena, &twin->needs,
+             (Need){.kind = NEED_AT_LEAST, .value = minus(arena, room, twin->dynamic_bytes)});
 }
 
 bool may_change(const Twin *twin, const Var *root) {

@@ -42,13 +42,11 @@ typedef struct {
 
     bool edge_is_slower;   // than the interior, for its copies are narrower
     bool holds_tile;       // from `stage`: no barrier follows the body's last read of shared memory
+    int jammed_trips;      // more than one where `unroll` jammed a loop
     int threads_per_point; // more than one after `split`
 
-    // From `hold`, which turns the points into blocks of cooperating threads; else all NULL.
-    struct {
-        const Nest *points; // the nest as it was
-        const Expr *bytes;  // of dynamic shared memory
-    } holding;
+    const Nest *held_points;   // the nest as it was, if `hold` turned it into blocks of cooperating threads
+    const Expr *dynamic_bytes; // of shared memory, if they are not the launch's
 
     // From `remap`.
     DimensionList dimensions; // x first
@@ -76,20 +74,30 @@ int tile_size(const Dimension *dimension);
 int threads_of(const Twin *twin);
 int lanes_of_thread(const Twin *twin);         // jammed trips included
 const Expr *thread_in_block(const Twin *twin); // of a kernel whose points do not cooperate
+VarList shared_arrays(Arena *arena, Block body);
 // Of the shared arrays whose size is known.
 int64_t shared_bytes(Arena *arena, Block body);
+// Of the others, as the launcher knows them; 0 if the twin has none.
+const Expr *dynamic_bytes_of(const Twin *twin);
+// Where the twin takes more of them than the launch, the guard checks that all fit in 48 KB.
+void need_room_for_dynamic_shared(Twin *twin);
 // Whether the twin writes the root, or an array that may be the same one.
 bool may_change(const Twin *twin, const Var *root);
 
 const Stmt *warp_barrier(Arena *arena);
+// Whether a loop over lanes does so much that nvcc leaves each lane's conditional loads in its turn.
+bool delays_loads(const Stmt *lanes);
 
 void note_applied(Twin *twin, PassId pass, Location at, const char *format, ...) PRINTF_LIKE(4);
 // Returns false.
 bool note_missed(Twin *twin, PassId pass, int rule, Location at, const char *format, ...) PRINTF_LIKE(5);
 
 // The passes, in the order in which they run. Each file opens with an example and its rules.
+void privatise(Twin *twin);
+void prune(Twin *twin);
 void hold(Twin *twin);
 void promote(Twin *twin);
+void pad(Twin *twin);
 void split(Twin *twin);
 void unroll(Twin *twin);
 void remap(Twin *twin);
@@ -98,6 +106,7 @@ void stage(Twin *twin);
 void coarsen(Twin *twin);
 void combine(Twin *twin);
 void vectorize(Twin *twin);
+void gather(Twin *twin);
 void prefetch(Twin *twin);
 void reorder(Twin *twin);
 void divide(Twin *twin);

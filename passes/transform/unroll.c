@@ -1,5 +1,6 @@
 // Cuts counted loops into chunks of lanes, which later passes load as one, and jams the lanes of an outer
-// loop into its inner loops. A short loop with constant bounds becomes lanes as a whole.
+// loop into its inner loops. A loop whose inner loops all lie in branches is cut like an inner one. A short
+// loop with constant bounds becomes lanes as a whole.
 //
 //     for (k = 0; k < n; k++) f(k);   =>   for (k = 0; k < whole; k += 4) for (u = 0; u < 4; u++) f(k + u);
 //                                          for (k = whole; k < n; k++) f(k);
@@ -9,6 +10,8 @@
 // and, to jam it:
 //   (3) its trips share no memory that one of them writes;
 //   (4) what they hand on in variables is touched only after the inner loops.
+// It also leaves a loop alone unless:
+//   (5) no trip fills a row of a thread's own table with integer minima or maxima of the last row.
 #include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
@@ -173,6 +176,7 @@ static bool try_jam(Twin *twin, const Stmt *loop, const Expr *trips, Ranges rang
         return false;
     Stmt *chunks = strip_mine(arena, loop, trips, factor, out);
     chunks->role = ROLE_NONE;
+    twin->jammed_trips = factor;
     chunks->body = unroll_in(twin, jammed_body(arena, loop, chunks->var, factor, carrier),
                              ranges_inside(arena, ranges, chunks), false);
     note_applied(twin, PASS_UNROLL, loop->at, "%d trips of the loop over `%s` share its inner loop", factor,
@@ -190,12 +194,26 @@ static const Stmt *in_step(Arena *arena, const Stmt *leftover, const Expr *first
     return loop;
 }
 
+// Whether the loop's own loads count, since only some of its trips come to its inner loops.
+static bool filters(Arena *arena, const Stmt *loop) {
+    FOR_EACH (stmt, loop->body)
+        if ((*stmt)->kind != STMT_IF && find_rolled_loop((Block){stmt, 1}))
+            return false;
+    const AccessList accesses = collect_accesses(arena, loop->body);
+    FOR_EACH (load, accesses)
+        if (load->kind == ACCESS_LOAD && load->root->storage == STORAGE_PARAM && !load->path.count &&
+            poly_mentions(load->bytes, loop->var))
+            return true;
+    return false;
+}
+
 static bool try_chunks(Twin *twin, const Stmt *loop, const Expr *trips, Block *out) {
     Arena *arena = twin->arena;
     const int factor = twin->recipe.values[UNROLL_FACTOR];
     if ((trips->op == OP_INT && trips->integer < factor) || !collect_accesses(arena, loop->body).count)
         return false;
     Stmt *chunks = strip_mine(arena, loop, trips, factor, out);
+    chunks->role = find_rolled_loop(loop->body) ? ROLE_NONE : ROLE_CHUNKS; // which other passes take apart
     chunks->body = block_of(arena, lanes_of_trips(twin, loop, use(arena, chunks->var), factor,
                                                   arena_format(arena, "%s_lane", loop->var->name)));
     if (is_block_stride(twin, loop))
@@ -209,14 +227,29 @@ static bool is_straight(const Stmt *loop) {
     return !block_jumps_out(loop->body) && !find_synchronisation(loop->body);
 }
 
+// A cell of a table of integers that is chosen from other cells, as in an edit distance.
+static bool fills_table(const Stmt *stmt, void *context) {
+    (void)context;
+    const Expr *cell = stmt->target, *value = stmt->value;
+    return cell && cell->op == OP_ELEMENT && !is_memory(cell) && is_integer(cell->type) &&
+           expr_mentions(value, cell->var) &&
+           (expr_has_op(value, OP_MIN) || expr_has_op(value, OP_MAX) || expr_has_op(value, OP_SELECT));
+}
+
 static bool try_unroll(Twin *twin, const Stmt *loop, Ranges ranges, bool may_jam, Block *out) {
-    const bool is_outer = find_rolled_loop(loop->body);
+    const bool is_outer = find_rolled_loop(loop->body) &&
+                          (twin->recipe.values[UNROLL_FACTOR] == 1 || !filters(twin->arena, loop));
     if (is_outer ? !may_jam || twin->recipe.values[UNROLL_JAM] == 1
                  : twin->recipe.values[UNROLL_FACTOR] == 1 && !is_block_stride(twin, loop))
         return false;
     if (!is_straight(loop))
         return note_missed(twin, PASS_UNROLL, 1, loop->at,
                            "the loop over `%s` is not unrolled: it has a jump or a barrier", loop->var->name);
+    if (!is_outer && find_kind(loop->body, STMT_FOR) && find_stmt(loop->body, fills_table, NULL))
+        return note_missed(
+            twin, PASS_UNROLL, 5, loop->at,
+            "the loop over `%s` is not unrolled: nvcc can take minutes for many rows of its table",
+            loop->var->name);
     const Expr *trips = trip_count(twin, loop, ranges);
     if (!trips)
         return note_missed(twin, PASS_UNROLL, 2, loop->at,

@@ -253,10 +253,9 @@ static void split_long_lanes(Arena *arena, const Stmt *loop, Block *out, void *c
 static Block align_shared_arrays(Arena *arena, Block body) {
     if (shared_bytes(arena, body) > MAX_STATIC_SHARED)
         return body;
-    VarList vars = {0};
-    collect_vars(arena, body, &vars);
-    FOR_EACH (var, vars)
-        if ((*var)->storage == STORAGE_SHARED && (*var)->align < WIDEST_ACCESS) {
+    const VarList arrays = shared_arrays(arena, body);
+    FOR_EACH (var, arrays)
+        if ((*var)->align < WIDEST_ACCESS) {
             Var *aligned = copy_var(arena, *var);
             aligned->align = WIDEST_ACCESS;
             body = rename_var(arena, body, *var, aligned);

@@ -6,14 +6,14 @@
 //
 // The operations and their order stay as they were. Legal when:
 //   (1) the block is one row of 2 to 32 whole warps;
-//   (2) each shared array that stays in memory has a constant size, and a copy for each warp fits.
+//   (2) a copy for each warp of the shared arrays that stay in memory fits in 48 KB.
 // An array becomes registers when:
 //   (3) thread t writes only element t, and reads only element t + c or element c, for a constant c, in
 //       no loop that differs between threads and not after a write in the same branch.
 #include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
-#include "passes/transform/twin.h"
+#include "passes/transform/blocks.h"
 
 typedef struct {
     Twin *twin;
@@ -189,8 +189,7 @@ static bool move_to_registers(Exchange *exchange, const Var *array) {
 
 static bool give_each_warp_a_copy(Twin *twin, const Var *array) {
     const Expr *own = cast(twin->arena, &type_int, builtin(twin->arena, OP_THREAD_IDX, 1));
-    twin->body = with_copies_of(twin->arena, twin->body, array, twin->block[1], own);
-    return (array->type->length && shared_bytes(twin->arena, twin->body) <= MAX_STATIC_SHARED) ||
+    return make_copies(twin, array, twin->block[1], own) ||
            note_missed(twin, PASS_WARP, 2, (Location){0}, "there is no room for a copy of `%s` for each warp",
                        array->name);
 }

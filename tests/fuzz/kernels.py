@@ -138,6 +138,7 @@ class Kernel:
 
     def place(self, is_written: bool) -> str:
         known = [array for array in self.arrays if not is_written or (array.own and not array.same_as)]
+        known = [array for array in known if array.name != "mail"]
         is_new = not known or self.chance(0.6 / len(known))
         return self.element(self.new_array(is_written) if is_new else self.pick(*known))
 
@@ -267,6 +268,8 @@ class Kernel:
     def statement(self) -> str:
         if self.depth < 2 and self.chance([0.35, 0.15][self.depth]):
             return self.loop()
+        if self.depth == 1 and self.chance(0.05):  # an inner loop that only some trips come to
+            return f"{self.declaration()}\nif ({self.condition()}) {self.loop()}"
         if self.chance(self.oddness / 2):
             otherwise = f" else {self.scope(1)}" if self.chance(0.3) else ""
             return f"if ({self.condition()}) {self.scope(2)}{otherwise}"
@@ -463,6 +466,18 @@ class Cooperating(Kernel):
             f"atomicAdd(&{tile}[keys[x % 512] % 4], 3);" if self.type == "unsigned" else f"{tile}[{t}] *= 0.5f;",
         )
 
+    def keeping(self) -> str:
+        """Uses `c`, which may belong to each thread alone, or passes `v` through global memory."""
+        own, far = f"c[{self.rank}]", f"c[{self.threads - 1} - {self.rank}]"
+        mail = f"mail[(blockIdx.y * gridDim.x + blockIdx.x) * {self.threads} + {{}}]"
+        return self.pick(
+            *[f"{own} += v;", f"v += {own};", f"if (v > 1) {own} = v / 2;"] * 3,
+            f"v -= {far};",
+            f"{mail.format(self.rank)} += v;",
+            f"v += {mail.format(self.rank)};",
+            f"v += {mail.format(f'({self.rank} ^ 1)')};",
+        )
+
     def tree(self, tile: str) -> str:
         t, size = self.rank, self.threads
         rising, falling = f"for (int s = 1; s < {size}; s *= 2)", f"for (int s = {size} / 2; s > 0; s >>= 1)"
@@ -482,6 +497,8 @@ class Cooperating(Kernel):
             trips = self.pick("blockIdx.x % 3", "keys[blockIdx.x] % 3", f"2 && {first}[1] > 1")
             head = self.pick(*uniform, f"if ({first}[1] > 0)", f"for (int r = 0; r < {trips}; r++)")
             return f"{head} {{\n__syncthreads();\n{self.phase()}\n{self.phase()}\n}}\n__syncthreads();"
+        if self.chance(0.2):
+            return f"{self.keeping()}\n__syncthreads();"
         steps = [self.reading(first), self.writing(second)]
         return "\n".join([*self.pick(steps, steps[::-1], steps[:1]), "__syncthreads();"])
 
@@ -490,11 +507,12 @@ class Cooperating(Kernel):
         if self.chance(0.15):
             self.shared_bytes = f"2 * {self.threads} * sizeof({self.type})"
             lines = [f"extern __shared__ {self.type} a[];", f"{self.type} *b = a + {self.threads};"]
-        lines += [f"{self.pick('int', 'unsigned')} t = threadIdx.x;"]
+        lines += [f"__shared__ {self.type} c[{self.threads}];", f"{self.pick('int', 'unsigned')} t = threadIdx.x;"]
+        self.arrays.append(Array("mail", self.type, ["4096"]))
         lines += [f"int {axis} = {self.position(axis)};" for axis in self.axes]
         lines += [f"{self.type} v = {self.within()} ? {self.value()} : 0;"]
-        lines += [f"a[{self.rank}] = v;", f"b[{self.rank}] = keys[t];", "__syncthreads();"]
-        lines += [self.phase() for _ in range(self.random.randint(1, 4))]
+        lines += [f"a[{self.rank}] = v;", f"b[{self.rank}] = keys[t];", f"c[{self.rank}] = v;", "__syncthreads();"]
+        lines += [self.phase() for _ in range(self.random.randint(1, 5))]
         return "\n".join([*lines, f"if ({self.within()}) {self.place(True)} = v + a[{self.rank}] + b[0];"])
 
 
@@ -523,6 +541,10 @@ def recipe(kernel: Kernel) -> str:
         "combine.cells": pick(1, 10, 256),
         "split.points": pick(1, 2, 3),
         "divide.limit": pick(0, 8),
+        "privatise.limit": pick(0, 8, 8),
+        "prune.limit": pick(0, 1, 16, 16),
+        "pad.row": pick(0, 0, 16, 128),
+        "gather.registers": pick(0, 4, 32, 64),
     } | kernel.preferences()
     flags = ["--split"] * kernel.chance(0.6) + ["--keep-axes"] * kernel.chance(0.2)
     flags += ["--reorder-sums"] * (kernel.arithmetic == "exact")

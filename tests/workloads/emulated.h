@@ -21,7 +21,6 @@ inline cudaError_t create_event(EmulatedEvent *event) {
 #define cudaEventElapsedTime(milliseconds, start, stop)                                                      \
     (*(milliseconds) = 1e3f * (*(stop) - *(start)) / CLOCKS_PER_SEC, cudaSuccess)
 #define cudaGetDeviceCount(count) (*(count) = 1, cudaSuccess)
-#define __brev __builtin_bitreverse32
 
 // With SPOIL_DOWNLOADS set, the first word of each download is off: a float by under 1 %.
 inline cudaError_t copy_or_spoil(void *target, const void *source, size_t size, cudaMemcpyKind kind) {

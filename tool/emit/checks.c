@@ -241,11 +241,6 @@ void check_overlaps(Printer *printer, const Nest *nest, const char *offsets) {
     leave_if_any(printer, overlaps, "overlap");
 }
 
-static bool is_dynamic_shared(const Expr *expr, void *context) {
-    (void)context;
-    return expr->var && expr->var->storage == STORAGE_SHARED && !expr->var->type->length;
-}
-
 const char *suits_condition(Printer *printer, const Choice *choice, const char *saves_energy) {
     Arena *arena = printer->out->arena;
     const Audience audience = choice->audience;
@@ -271,8 +266,8 @@ StringList derived_arguments(Printer *printer, const Twin *twin) {
     FOR_EACH (param, params)
         if ((*param)->definition)
             APPEND(arena, values, arena_format(arena, "%s.value()", host_value(printer, use(arena, *param))));
-    if (twin->holding.bytes)
-        APPEND(arena, values, arena_format(arena, "(%s).value()", host_value(printer, twin->holding.bytes)));
+    if (twin->dynamic_bytes)
+        APPEND(arena, values, arena_format(arena, "(%s).value()", host_value(printer, twin->dynamic_bytes)));
     return values;
 }
 
@@ -283,9 +278,9 @@ void launch_twin(Printer *printer, const Twin *twin, const char *name, const cha
     FOR_EACH (param, params)
         APPEND(printer->out->arena, arguments,
                (*param)->definition ? derived.items[next++] : (*param)->spelling);
-    const char *shared = twin->holding.bytes                                  ? derived.items[next]
-                         : find_in_block(twin->body, is_dynamic_shared, NULL) ? "shared"
-                                                                              : "0";
+    const char *shared = twin->dynamic_bytes                 ? derived.items[next]
+                         : is_int(dynamic_bytes_of(twin), 0) ? "0"
+                                                             : "shared";
     print_line(printer, "static thread_local cuhone::Heir cuhone_heir;");
     print_line(printer, "return cuhone::launch(%s, &cuhone_heir, cuhone_original,", name);
     print_line(printer, "    %s, dim3(%d, %d, %d), %s, stream%s", grid, twin->block[0], twin->block[1],

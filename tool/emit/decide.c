@@ -37,7 +37,7 @@ int first_with_twin(const Guard *guard, int choice) {
 
 int count_derived(const Twin *twin) {
     const VarList params = twin_parameters(twin);
-    int count = twin->holding.bytes != NULL;
+    int count = twin->dynamic_bytes != NULL;
     FOR_EACH (param, params)
         count += (*param)->definition != NULL;
     return count;

@@ -147,6 +147,9 @@ inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b)
 inline int __popc(unsigned bits) {
     return __builtin_popcount(bits);
 }
+inline unsigned __brev(unsigned bits) {
+    return __builtin_bitreverse32(bits);
+}
 inline int __ffs(int bits) {
     return __builtin_ffs(bits);
 }

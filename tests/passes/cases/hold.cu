@@ -13,9 +13,12 @@
 // CHECK: for (int k = thread % 32 * 4; k < n; k += 128)
 // CHECK: out[{{.*}}] = held[{{.*}}] / sum
 // CHECK-NOT: cuhone::copy
-// CHECK: needs cuhone::at_least({{.*}}49120
 // CHECK: applied hold at {{[0-9]+}}: 8 rows of `a` stay in shared memory
 // CHECK: applied hold at {{[0-9]+}}: a warp shares the trips of the loop over `k`
+//
+// RUN: shares guard remap.x=128 hold.rows=8
+// CHECK-LABEL: == shares guard
+// CHECK: cuhone::at_least({{.*}}49120
 //
 // RUN: shares hold remap.x=48 hold.rows=8
 // CHECK-LABEL: == shares hold

@@ -74,9 +74,13 @@ __global__ void two_rows(float *a) {
 
 // RUN: dynamic warp warp.blocks=2
 // CHECK-LABEL: == dynamic warp
-// CHECK-NEXT: refused
+// CHECK: s[(int)threadIdx.y * (shared_units * 4) + (63 - tx)] =
 // CHECK: missed warp (3)
-// CHECK: missed warp (2) at [[@LINE+1]]: there is no room for a copy of `s`
+// CHECK: applied warp
+//
+// RUN: dynamic guard warp.blocks=2
+// CHECK-LABEL: == dynamic guard
+// CHECK: cuhone::at_least({{.*}}49152{{.*}}shared_units * 32
 __global__ void dynamic(float *a) {
     extern __shared__ float s[];
     s[63 - threadIdx.x] = a[GLOBAL_X];
