@@ -61,3 +61,19 @@ WORKLOAD(atomic_buckets_odd) {
     const dim3 block = ANY_BLOCK(256);
     bucket_samples<<<cover(n, block.x), block>>>(buckets, samples, bucket_count, n);
 }
+
+__global__ void private_histogram(unsigned *bins, const unsigned char *data, int n) {
+    __shared__ unsigned own[256];
+    own[threadIdx.x] = 0;
+    __syncthreads();
+    for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256)
+        atomicAdd(&own[data[i]], 1);
+    __syncthreads();
+    atomicAdd(&bins[threadIdx.x], own[threadIdx.x]);
+}
+
+WORKLOAD(private_histogram) {
+    const int n = bench.size(1 << 27);
+    unsigned *bins = bench.counters<unsigned>(256);
+    private_histogram<<<1024, 256>>>(bins, bench.input<unsigned char>(n), n);
+}

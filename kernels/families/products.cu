@@ -145,3 +145,23 @@ WORKLOAD(product_epilogue_odd) {
     column_major_gemm<<<dim3(cover(m, block.x), cover(n, block.y)), block>>>(m, n, depth, 1.5f, a, m, b,
                                                                              depth, 0.5f, c, m);
 }
+
+__global__ void potential(float *field, const float4 *atoms, int count, int side) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= side || y >= side)
+        return;
+    float sum = 0;
+    for (int k = 0; k < count; k++) {
+        float dx = x * 1e-3f - atoms[k].x, dy = y * 1e-3f - atoms[k].y, dz = atoms[k].z + 0.1f;
+        sum += atoms[k].w * rsqrtf(dx * dx + dy * dy + dz * dz);
+    }
+    field[y * side + x] = sum;
+}
+
+WORKLOAD(potential) {
+    const int count = bench.size(1000), side = bench.size(1024);
+    float *field = bench.output<float>(side * side);
+    bench.operations = 12.0 * count * side * side;
+    potential<<<dim3(cover(side, 16), cover(side, 16)), dim3(16, 16)>>>(
+        field, bench.input<float4, float>(count), count, side);
+}

@@ -134,3 +134,16 @@ WORKLOAD(column_range) {
     const dim3 block = ANY_BLOCK(256);
     column_range<<<cover(columns, block.x), block>>>(low, high, table, rows, columns);
 }
+
+__global__ void forward_sweep(float *x, const float *lower, int systems, int length) {
+    int system = blockIdx.x * blockDim.x + threadIdx.x;
+    if (system < systems)
+        for (int i = 1; i < length; i++)
+            x[i * systems + system] -= lower[i * systems + system] * x[(i - 1) * systems + system];
+}
+
+WORKLOAD(forward_sweep) {
+    const int systems = bench.size(100000), length = bench.size(256);
+    float *x = bench.updated<float>(systems * length);
+    forward_sweep<<<cover(systems, 128), 128>>>(x, bench.input<float>(systems * length), systems, length);
+}

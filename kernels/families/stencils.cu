@@ -114,3 +114,38 @@ WORKLOAD(filter_clamped_odd) {
     const dim3 block = ANY_BLOCK(16, 16);
     box_blur<<<dim3(cover(width, block.x), cover(height, block.y)), block>>>(out, image, width, height);
 }
+
+__global__ void sobel(unsigned char *out, const unsigned char *in, int width, int height) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= width || y >= height)
+        return;
+    if (x == 0 || y == 0 || x == width - 1 || y == height - 1)
+        return;
+    const unsigned char *p = in + y * width + x;
+    int across = p[1 - width] + 2 * p[1] + p[1 + width] - p[-1 - width] - 2 * p[-1] - p[width - 1];
+    int down = p[width - 1] + 2 * p[width] + p[width + 1] - p[-1 - width] - 2 * p[-width] - p[1 - width];
+    out[y * width + x] = min(abs(across) + abs(down), 255);
+}
+
+WORKLOAD(sobel) {
+    const int width = bench.size(7680), height = bench.size(4320);
+    unsigned char *out = bench.output<unsigned char>(width * height);
+    sobel<<<dim3(cover(width, 16), cover(height, 16)), dim3(16, 16)>>>(
+        out, bench.input<unsigned char>(width * height), width, height);
+}
+
+__global__ void march_planes(double *out, const double *in, int n) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < 1 || y < 1 || x >= n - 1 || y >= n - 1)
+        return;
+    for (int z = 1; z < n - 1; z++) {
+        int i = (z * n + y) * n + x;
+        out[i] = (in[i - 1] + in[i + 1] + in[i - n] + in[i + n] + in[i - n * n] + in[i + n * n]) * (1.0 / 6);
+    }
+}
+
+WORKLOAD(march_planes) {
+    const int n = bench.size(320);
+    double *out = bench.output<double>(n * n * n);
+    march_planes<<<dim3(cover(n, 32), cover(n, 4)), dim3(32, 4)>>>(out, bench.input<double>(n * n * n), n);
+}

@@ -64,19 +64,3 @@ WORKLOAD(smooth) {
     float *out = bench.output<float>(n);
     smooth<<<n / BLOCK, BLOCK>>>(out, bench.input<float>(n + 8));
 }
-
-__global__ void private_histogram(unsigned *bins, const unsigned char *data, int n) {
-    __shared__ unsigned own[BLOCK];
-    own[threadIdx.x] = 0;
-    __syncthreads();
-    for (int i = blockIdx.x * BLOCK + threadIdx.x; i < n; i += gridDim.x * BLOCK)
-        atomicAdd(&own[data[i]], 1);
-    __syncthreads();
-    atomicAdd(&bins[threadIdx.x], own[threadIdx.x]);
-}
-
-WORKLOAD(private_histogram) {
-    const int n = bench.size(1 << 27);
-    unsigned *bins = bench.counters<unsigned>(BLOCK);
-    private_histogram<<<1024, BLOCK>>>(bins, bench.input<unsigned char>(n), n);
-}

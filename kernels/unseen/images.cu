@@ -9,22 +9,6 @@
 
 using Byte = unsigned char;
 
-__global__ void sobel(Byte *out, const Byte *in, int width, int height) {
-    PIXEL_OR_RETURN;
-    if (x == 0 || y == 0 || x == width - 1 || y == height - 1)
-        return;
-    const Byte *p = in + y * width + x;
-    int across = p[1 - width] + 2 * p[1] + p[1 + width] - p[-1 - width] - 2 * p[-1] - p[width - 1];
-    int down = p[width - 1] + 2 * p[width] + p[width + 1] - p[-1 - width] - 2 * p[-width] - p[1 - width];
-    out[y * width + x] = min(abs(across) + abs(down), 255);
-}
-
-WORKLOAD(sobel) {
-    const int width = bench.size(7680), height = bench.size(4320);
-    Byte *out = bench.output<Byte>(width * height);
-    sobel<<<OVER_IMAGE>>>(out, bench.input<Byte>(width * height), width, height);
-}
-
 __global__ void blend(uchar4 *under, const uchar4 *over, int width, int height) {
     PIXEL_OR_RETURN;
     const uchar4 a = over[y * width + x], b = under[y * width + x];

@@ -39,22 +39,6 @@ WORKLOAD(wave) {
     wave<<<dim3(cover(nx, 32), cover(ny, 8)), dim3(32, 8)>>>(next, now, before, speed, nx, ny);
 }
 
-__global__ void march_planes(double *out, const double *in, int n) {
-    int x = X, y = Y;
-    if (x < 1 || y < 1 || x >= n - 1 || y >= n - 1)
-        return;
-    for (int z = 1; z < n - 1; z++) {
-        int i = (z * n + y) * n + x;
-        out[i] = (in[i - 1] + in[i + 1] + in[i - n] + in[i + n] + in[i - n * n] + in[i + n * n]) * (1.0 / 6);
-    }
-}
-
-WORKLOAD(march_planes) {
-    const int n = bench.size(320);
-    double *out = bench.output<double>(n * n * n);
-    march_planes<<<dim3(cover(n, 32), cover(n, 4)), dim3(32, 4)>>>(out, bench.input<double>(n * n * n), n);
-}
-
 __global__ void transposed_product(double *y, const double *a, const double *x, int rows, int columns) {
     int column = X;
     if (column < columns) {
@@ -105,39 +89,6 @@ WORKLOAD(city_block_distances) {
     const float *a = bench.input<float>(m * depth), *b = bench.input<float>(n * depth);
     bench.operations = 4.0 * m * n * depth;
     city_block_distances<<<dim3(cover(n, 32), cover(m, 8)), dim3(32, 8)>>>(out, a, b, m, n, depth);
-}
-
-__global__ void potential(float *field, const float4 *atoms, int count, int side) {
-    int x = X, y = Y;
-    if (x >= side || y >= side)
-        return;
-    float sum = 0;
-    for (int k = 0; k < count; k++) {
-        float dx = x * 1e-3f - atoms[k].x, dy = y * 1e-3f - atoms[k].y, dz = atoms[k].z + 0.1f;
-        sum += atoms[k].w * rsqrtf(dx * dx + dy * dy + dz * dz);
-    }
-    field[y * side + x] = sum;
-}
-
-WORKLOAD(potential) {
-    const int count = bench.size(1000), side = bench.size(1024);
-    float *field = bench.output<float>(side * side);
-    bench.operations = 12.0 * count * side * side;
-    potential<<<dim3(cover(side, 16), cover(side, 16)), dim3(16, 16)>>>(
-        field, bench.input<float4, float>(count), count, side);
-}
-
-__global__ void forward_sweep(float *x, const float *lower, int systems, int length) {
-    int system = X;
-    if (system < systems)
-        for (int i = 1; i < length; i++)
-            x[i * systems + system] -= lower[i * systems + system] * x[(i - 1) * systems + system];
-}
-
-WORKLOAD(forward_sweep) {
-    const int systems = bench.size(100000), length = bench.size(256);
-    float *x = bench.updated<float>(systems * length);
-    forward_sweep<<<cover(systems, 128), 128>>>(x, bench.input<float>(systems * length), systems, length);
 }
 
 __global__ void horner(double *y, const double *x, const double *coefficients, int degree, int n) {
