@@ -4,7 +4,7 @@ add_library(cuhone_passes STATIC
   ir/arithmetic.c ir/expr.c ir/rewrite.c ir/search.c ir/stmt.c ir/type.c ir/verify.c
   analysis/access.c analysis/dependence.c analysis/fast_math.c analysis/need.c analysis/poly.c analysis/range.c
   normal/axes.c normal/domain.c normal/exact.c normal/folding.c normal/guesses.c normal/hazards.c normal/loops.c
-  normal/nest.c normal/overlap.c normal/simplify.c normal/trees.c normal/variables.c
+  normal/nest.c normal/overlap.c normal/shape.c normal/simplify.c normal/trees.c normal/variables.c
   # The passes, and what they share
   transform/coarsen.c transform/combine.c transform/divide.c transform/gather.c transform/hold.c transform/pad.c
   transform/prefetch.c transform/privatise.c transform/promote.c transform/prune.c

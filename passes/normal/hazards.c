@@ -1,7 +1,7 @@
 // What makes a kernel depend on more than the work of its points. A kernel is left alone unless:
 //   (1) it uses no warp operation, fence or opaque call, whose meaning depends on which threads run together;
 //   (2) it does not use the result of an atomic, which is how locks and spin-waits are built;
-//   (3) with shared memory or barriers, a launch has a constant block shape;
+//   (3) with shared memory or barriers, a launch has a constant block shape, or one can be guessed;
 //   (4) it computes no library function or floating-point division of values that only specialising
 //       or unrolling would make constant, since nvcc folds those differently from the hardware,
 //       and no fast division that they could merge with an earlier root or reciprocal, nor an

@@ -1,8 +1,6 @@
 #include "passes/ir/walk.h"
 #include "passes/normal/steps.h"
 
-#include <string.h>
-
 static bool is_shared(const Expr *expr, void *context) {
     (void)context;
     return expr->var && expr->var->storage == STORAGE_SHARED;
@@ -31,20 +29,6 @@ static Launch common_hints(Arena *arena, LaunchList launches) {
     return common;
 }
 
-// A twin that keeps its blocks is made for one shape of them.
-static void take_commonest_block(Launch *hints, LaunchList launches) {
-    int most = 0;
-    FOR_EACH (launch, launches) {
-        int count = 0;
-        FOR_EACH (other, launches)
-            count += !memcmp(launch->block, other->block, sizeof launch->block);
-        if (count > most && launch->block[0] && launch->block[1] && launch->block[2]) {
-            most = count;
-            memcpy(hints->block, launch->block, sizeof hints->block);
-        }
-    }
-}
-
 static const Var *launch_param(Arena *arena, const char *name, const char *spelling) {
     Var *var = new_var(arena, name, &type_int, STORAGE_PARAM);
     var->spelling = spelling;
@@ -54,12 +38,6 @@ static const Var *launch_param(Arena *arena, const char *name, const char *spell
 static const Var *launch_extent(Arena *arena, const char *shape, int dimension) {
     return launch_param(arena, arena_format(arena, "%s_%c", shape, "xyz"[dimension]),
                         arena_format(arena, "(int)%s.%c", shape, "xyz"[dimension]));
-}
-
-static Block propagate_all(Arena *arena, Block body) {
-    VarList written = {0};
-    collect_written(arena, body, &written);
-    return propagate(arena, body, written);
 }
 
 Ranges nest_ranges(Arena *arena, const Nest *nest) {
@@ -88,7 +66,7 @@ const Nest *normalise(Arena *arena, const Kernel *kernel, LaunchList launches, R
     nest->body = remove_dead_code(arena, kernel->body);
     nest->is_cooperative = find_kind(nest->body, STMT_BARRIER) || find_in_block(nest->body, is_shared, NULL);
     if (nest->is_cooperative)
-        take_commonest_block(&nest->hints, launches);
+        choose_block_shape(arena, nest, launches);
     if (!is_free_of_identity(arena, nest, remarks))
         return NULL;
     nest->dynamic_bytes = launch_param(arena, "shared_bytes", "(int)shared");

@@ -30,6 +30,7 @@ typedef struct {
     // A kernel with shared memory or barriers keeps its blocks. Its axes are the threads of one block,
     // whose shape is the hinted one, and the body reads the block's index from these variables.
     bool is_cooperative;
+    bool is_shape_guessed; // since no launch has a constant one
     const Var *block_index[3];
 
     Needs needs;

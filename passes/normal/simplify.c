@@ -124,3 +124,9 @@ Block remove_dead_code(Arena *arena, Block body) {
     }
     return body;
 }
+
+Block propagate_all(Arena *arena, Block body) {
+    VarList written = {0};
+    collect_written(arena, body, &written);
+    return propagate(arena, body, written);
+}

@@ -8,10 +8,14 @@ Block split_variables(Arena *arena, Block body);
 // simplify.c
 // Replaces integers that never change by their definitions. `written` holds what does change.
 Block propagate(Arena *arena, Block block, VarList written);
+Block propagate_all(Arena *arena, Block body);
 // Respells indices in which a variable cancels, so that an address needs only what its polynomial mentions.
 Block drop_cancelled_terms(Arena *arena, Block body);
 // Drops constant branches, and locals that nothing reads.
 Block remove_dead_code(Arena *arena, Block body);
+
+// shape.c: sets the hinted block of a kernel that cooperates, unless there is no telling.
+void choose_block_shape(Arena *arena, Nest *nest, LaunchList launches);
 
 // axes.c: replaces the built-in indices by as few axes as express them.
 void find_axes(Arena *arena, Nest *nest);

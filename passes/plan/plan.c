@@ -200,8 +200,13 @@ ChoiceList plan_twins(const Problem *problem, RemarkList *remarks) {
         needs_fallback ? plan_tiers_for_any_room(&planner, sizes, false, remarks) : (ChoiceList){0};
     FOR_EACH (choice, unaligned)
         APPEND(problem->arena, choices, *choice);
-    FOR_EACH (choice, choices)
+    const int64_t *shape = problem->nest->hints.block;
+    FOR_EACH (choice, choices) {
         choice->problem = problem;
+        if (problem->nest->is_shape_guessed)
+            choice->when = arena_format(problem->arena, "%s; blocks of %d x %d threads", choice->when,
+                                        (int)shape[0], (int)shape[1]);
+    }
     return choices;
 }
 

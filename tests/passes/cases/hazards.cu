@@ -27,7 +27,27 @@ __global__ void takes_ticket(int *a, int *next) {
 // CHECK-LABEL: == open_shape normal
 // CHECK-NEXT: missed normal (3) at [[@LINE+1]]: {{.*}} constant block size
 __global__ void open_shape(float *a) {
-    a[threadIdx.x] = 0;
+    a[threadIdx.z] = 0;
+    __syncthreads();
+}
+
+// RUN: shape_of_array normal
+// CHECK-LABEL: == shape_of_array normal
+// CHECK: for (int t = 0; t < 128; t++)
+__global__ void shape_of_array(float *a) {
+    __shared__ float own[130];
+    const int t = threadIdx.x;
+    own[t] = a[t];
+    __syncthreads();
+    a[t] = own[blockDim.x - 1 - t];
+}
+
+// RUN: usual_shape normal
+// CHECK-LABEL: == usual_shape normal
+// CHECK: for (int ty = 0; ty < 16; ty++)
+// CHECK: for (int tx = 0; tx < 16; tx++)
+__global__ void usual_shape(float *a) {
+    a[threadIdx.y * blockDim.x + threadIdx.x] = 0;
     __syncthreads();
 }
 
@@ -317,6 +337,8 @@ void launch(float *a, int *b, dim3 grid, dim3 block) {
     fences<<<grid, block>>>(a);
     takes_ticket<<<grid, block>>>(b, b);
     open_shape<<<grid, block>>>(a);
+    shape_of_array<<<grid, block>>>(a);
+    usual_shape<<<grid, block>>>(a);
     folds<<<grid, 96>>>(a);
     reads_back_constant<<<grid, block>>>(a, a);
     inverts_stored_inverse<<<grid, block>>>(a, a);
