@@ -35,14 +35,25 @@ static void collect_small_counters(Arena *arena, Block block, VarList *small) {
     }
 }
 
+static bool is_bounded(const Padding *padding, const Term *term) {
+    return llabs(term->coefficient) < SMALL &&
+           (!term->degree || (term->degree == 1 && term->atoms[0]->op == OP_VAR &&
+                              vars_contain(padding->small, term->atoms[0]->var)));
+}
+
+// Two large terms can cancel, as in `(key - least) * 32`, and overflow once they are multiplied out.
+static bool can_regroup(const Padding *padding, Poly bytes) {
+    int large = 0;
+    FOR_EACH (term, bytes)
+        large += !is_bounded(padding, term);
+    return large < 2;
+}
+
 // The terms that count whole rows, divided by the row's length.
 static Poly whole_rows(Arena *arena, const Padding *padding, Poly bytes) {
     Poly rows = {0};
     FOR_EACH (term, bytes) {
-        const bool is_bounded = llabs(term->coefficient) < SMALL &&
-                                (!term->degree || (term->degree == 1 && term->atoms[0]->op == OP_VAR &&
-                                                   vars_contain(padding->small, term->atoms[0]->var)));
-        if (!is_bounded || (term->degree && term->coefficient % padding->row))
+        if (!is_bounded(padding, term) || (term->degree && term->coefficient % padding->row))
             continue;
         Term whole = *term;
         whole.coefficient /= padding->row;
@@ -51,16 +62,35 @@ static Poly whole_rows(Arena *arena, const Padding *padding, Poly bytes) {
     return rows;
 }
 
+// How many times `unit`, a power of two, fits in the value; rounded down.
+static const Expr *count_of(Arena *arena, const Expr *value, int64_t unit) {
+    return cast(arena, &type_int,
+                binary(arena, OP_SHR, value, int_const(arena, __builtin_ctzll((uint64_t)unit))));
+}
+
+// Adds the gaps to the index as it is written.
+static const Expr *past_gaps(Arena *arena, const Padding *padding, const Expr *place, Poly whole) {
+    const int64_t size = place->var->type->element->size, row = padding->row / size;
+    const Expr *index = place->operands[0], *offset = place->count > 1 ? place->operands[1] : NULL;
+    const Expr *rows = poly_expr(arena, whole, &type_int),
+               *rest = minus(arena, index, scaled(arena, rows, row));
+    if (offset)
+        rest = plus(arena, rest, count_of(arena, offset, size));
+    const Expr *gaps = scaled(arena, plus(arena, rows, count_of(arena, rest, row)), padding->gap / size);
+    return element(arena, place->type, padding->padded, plus(arena, index, gaps), offset);
+}
+
 static const Expr *use_padded(Arena *arena, const Expr *expr, void *context) {
     const Padding *padding = context;
     if (expr->var != padding->array)
         return expr;
     const Poly bytes = byte_offset(arena, expr), whole = whole_rows(arena, padding, bytes);
+    if (!can_regroup(padding, bytes))
+        return past_gaps(arena, padding, expr, whole);
     const Expr *rest =
         place_at(arena, expr, poly_subtract(arena, bytes, poly_scale(arena, whole, padding->row)))
             ->operands[0];
-    const int shift = __builtin_ctzll((uint64_t)(padding->row / expr->var->type->element->size));
-    const Expr *further = cast(arena, &type_int, binary(arena, OP_SHR, rest, int_const(arena, shift)));
+    const Expr *further = count_of(arena, rest, padding->row / expr->var->type->element->size);
     const Poly gaps = poly_scale(arena, poly_add(arena, whole, poly_of(arena, further)), padding->gap);
     return place_at(arena, element(arena, expr->type, padding->padded, int_const(arena, 0), NULL),
                     poly_add(arena, bytes, gaps));

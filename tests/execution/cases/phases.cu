@@ -68,6 +68,23 @@ SCENARIO(several_types) {
     }
 }
 
+// Neither `key` nor `least` may be multiplied alone.
+__global__ void look_up(float *out, const float2 *table, const int *keys, int least) {
+    __shared__ float2 rows[256][4];
+    int t = threadIdx.x, key = keys[blockIdx.x * 64 + t] + 2000000000;
+    for (int i = t; i < 1024; i += 64)
+        rows[i / 4][i % 4] = table[i];
+    __syncthreads();
+    out[blockIdx.x * 64 + t] = rows[key - least][t % 4].y + ((float *)rows)[(key - least) * 8 + 3];
+}
+
+SCENARIO(large_terms_that_cancel) {
+    const float2 *table = input<float2, float>(1024);
+    const int *keys = input<int>(5 * 64);
+    look_up<<<5, 64>>>(output<float>(5 * 64), table, keys, 2000000000);
+    EXPECT(TWIN);
+}
+
 // The product is rounded on its way through `product`, and must be so in a register.
 __global__ void turn_and_scale(float *out, const float *a, const float *b) {
     __shared__ float tile[16][16], product[16][16];
