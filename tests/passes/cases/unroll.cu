@@ -144,7 +144,31 @@ __global__ void one_long_sum(float *out, const float *a, int m, int n) {
     out[GLOBAL_X] = sum;
 }
 
+// A row of an edit distance is unrolled, but not the loop over the rows.
+// RUN: fills_table unroll unroll.factor=4
+// CHECK-LABEL: == fills_table unroll
+// CHECK: for (int k = 0; k < n; k++)
+// CHECK: applied unroll at [[@LINE+5]]: the loop over `j` is unrolled whole
+// CHECK: applied unroll at [[@LINE+9]]: the loop over `j` is unrolled whole
+// CHECK: missed unroll (5) at [[@LINE+5]]: the loop over `k` is not unrolled
+__global__ void fills_table(int *out, const int *text, const int *word, int n) {
+    int row[9];
+    for (int j = 0; j < 9; j++)
+        row[j] = j;
+    for (int k = 0; k < n; k++) {
+        int letter = text[GLOBAL_X * n + k], diagonal = row[0];
+        row[0] = k + 1;
+        for (int j = 1; j < 9; j++) {
+            int above = row[j];
+            row[j] = min(min(above, row[j - 1]) + 1, diagonal + (letter != word[j - 1]));
+            diagonal = above;
+        }
+    }
+    out[GLOBAL_X] = row[8];
+}
+
 void launch(float *a, int *b, dim3 grid, dim3 block, int n) {
+    fills_table<<<grid, block>>>(b, b, b, n);
     sums<<<grid, block>>>(a, a, n, n);
     divides_evenly<<<grid, block>>>(a);
     short_loop<<<grid, block>>>(a);
