@@ -20,8 +20,10 @@ typedef struct {
     VarList varying, fickle; // locals and arrays
     VarList data;            // those that get a value from memory
     VarList written;
-    VarList padding; // constants that is_padding() accepts
-    VarList exposed; // varying ones that may hold a constant at the statement in hand
+    VarList padding;  // constants that is_padding() accepts
+    VarList exposed;  // varying ones that may hold a constant at the statement in hand
+    VarList carriers; // those that get a constant anywhere, even as padding or by a choice on data
+    VarList revealed; // arrays of which each thread's own element is taken to be fickle
 } Facts;
 
 static bool has_short_period(const Nest *nest, const Expr *expr) {
@@ -75,6 +77,8 @@ static Constancy constancy_of(const Facts *facts, const Expr *expr) {
     if (expr->op == OP_SELECT)
         return constancy_of_select(facts, expr);
     if (has_short_period(facts->nest, expr) || vars_contain(facts->exposed, expr->var))
+        return FICKLE;
+    if (is_memory(expr) && vars_contain(facts->revealed, expr->var) && expr->operands[0]->op != OP_INT)
         return FICKLE;
     if (expr->op == OP_BLOCK_DIM)
         return facts->nest->is_cooperative ? FICKLE : VARYING;
@@ -259,21 +263,61 @@ static const Stmt *find_fragile_in(Facts *facts, Block block) {
     return NULL;
 }
 
-const Stmt *find_fragile_folding(Arena *arena, const Nest *nest) {
-    Facts facts = {.arena = arena, .nest = nest};
+static void note_until_settled(Facts *facts, StmtTest *note, const VarList *found) {
+    for (int known = -1; known != found->count;) {
+        known = found->count;
+        find_stmt(facts->nest->body, note, facts);
+    }
+}
+
+static Facts gather_facts(Arena *arena, const Nest *nest, VarList revealed) {
+    Facts facts = {.arena = arena, .nest = nest, .revealed = revealed};
     collect_written(arena, nest->body, &facts.written);
     find_stmt(nest->body, note_padding, &facts);
-    for (int known = -1; known != facts.data.count;) {
-        known = facts.data.count;
-        find_stmt(nest->body, note_data, &facts);
-    }
-    for (int known = -1; known != facts.varying.count;) {
-        known = facts.varying.count;
-        find_stmt(nest->body, note_varying, &facts);
-    }
-    for (int known = -1; known != facts.fickle.count;) {
-        known = facts.fickle.count;
-        find_stmt(nest->body, note_fickle, &facts);
-    }
+    note_until_settled(&facts, note_data, &facts.data);
+    note_until_settled(&facts, note_varying, &facts.varying);
+    note_until_settled(&facts, note_fickle, &facts.fickle);
+    return facts;
+}
+
+const Stmt *find_fragile_folding(Arena *arena, const Nest *nest) {
+    Facts facts = gather_facts(arena, nest, (VarList){0});
     return find_fragile_in(&facts, nest->body);
+}
+
+static bool may_be_constant(const Facts *facts, const Expr *expr) {
+    if (expr->op == OP_SELECT)
+        return may_be_constant(facts, expr->operands[1]) || may_be_constant(facts, expr->operands[2]);
+    if (vars_contain(facts->carriers, expr->var) || constancy_of(facts, expr) != VARYING)
+        return true;
+    bool are_constant = !expr->var && expr->count;
+    for (int i = 0; are_constant && i < expr->count; i++)
+        are_constant = may_be_constant(facts, expr->operands[i]);
+    return are_constant;
+}
+
+static bool note_carrier(const Stmt *stmt, void *context) {
+    Facts *facts = context;
+    const Var *var = stmt->target ? stmt->target->var : stmt->var;
+    if (var && stmt->value && may_be_constant(facts, stmt->value))
+        add_var(facts->arena, &facts->carriers, var);
+    return false;
+}
+
+VarList find_hidden_constants(Arena *arena, const Nest *nest) {
+    Facts facts = gather_facts(arena, nest, (VarList){0});
+    note_until_settled(&facts, note_carrier, &facts.carriers);
+    VarList hiding = {0}, harmless = {0};
+    FOR_EACH (var, facts.carriers) {
+        if ((*var)->storage == STORAGE_LOCAL)
+            continue;
+        VarList revealed = harmless; // an operand may need several of them to become constant
+        APPEND(arena, revealed, *var);
+        Facts trial = gather_facts(arena, nest, revealed);
+        if (find_fragile_in(&trial, nest->body))
+            APPEND(arena, hiding, *var);
+        else
+            harmless = revealed;
+    }
+    return hiding;
 }

@@ -69,6 +69,8 @@ const Nest *normalise(Arena *arena, const Kernel *kernel, LaunchList launches, R
         choose_block_shape(arena, nest, launches);
     if (!is_free_of_identity(arena, nest, remarks))
         return NULL;
+    if (nest->is_cooperative)
+        nest->hiding_constants = find_hidden_constants(arena, nest);
     nest->dynamic_bytes = launch_param(arena, "shared_bytes", "(int)shared");
     for (int d = 0; d < 3; d++) {
         nest->grid[d] = launch_extent(arena, "grid", d);

@@ -32,6 +32,7 @@ typedef struct {
     bool is_cooperative;
     bool is_shape_guessed; // since no launch has a constant one
     const Var *block_index[3];
+    VarList hiding_constants; // arrays in which nvcc must not follow a value past a barrier, lest it fold
 
     Needs needs;
     ReachList reaches;

@@ -47,6 +47,8 @@ void find_domain(Arena *arena, Nest *nest);
 
 // folding.c: a statement whose bits depend on whether nvcc finds an operand constant, or NULL.
 const Stmt *find_fragile_folding(Arena *arena, const Nest *nest);
+// The arrays that would lead to such a statement if nvcc saw what a thread stored in its own element.
+VarList find_hidden_constants(Arena *arena, const Nest *nest);
 
 // hazards.c: false, with a remark, if the kernel must be left alone. The first sees the lifted body.
 bool is_free_of_identity(Arena *arena, const Nest *nest, RemarkList *remarks);

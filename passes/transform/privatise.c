@@ -3,7 +3,8 @@
 //     s[t] = a[i]; __syncthreads(); b[i] = s[t];   =>   s = a[i]; __syncthreads(); b[i] = s;
 //
 // Legal when:
-//   (1) all its accesses are loads and stores of one element, which is another for each thread of a block.
+//   (1) all its accesses are loads and stores of one element, which is another for each thread of a block;
+//   (2) it hides no constant from an operation that nvcc would fold to other bits.
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 #include "passes/transform/own.h"
@@ -28,6 +29,10 @@ static bool try_privatise(Twin *twin, const Var *array) {
     if (!zero)
         return false;
     const Location at = accesses.items[0].stmt->at;
+    if (vars_contain(twin->nest->hiding_constants, array))
+        return note_missed(twin, PASS_PRIVATISE, 2, at,
+                           "`%s` stays in shared memory: nvcc could fold a constant in it to other bits",
+                           array->name);
     Privatising privatising = {array, new_var(arena, array->name, type, STORAGE_LOCAL)};
     Block body = block_of(arena, declare(arena, at, privatising.own, zero));
     append_block(arena, &body, rewrite_exprs(arena, twin->body, use_own, &privatising));

@@ -5,7 +5,8 @@
 //
 // Legal when:
 //   (1) the statements on each side reach another barrier, or an end of the kernel, without a jump;
-//   (2) no array is written on one side and used on the other, but at an element that is each thread's own.
+//   (2) no array is written on one side and used on the other, but at an element that is each thread's own;
+//   (3) that element hides no constant from an operation that nvcc would fold to other bits.
 // The guard shows that different pointers do not meet.
 #include "passes/ir/walk.h"
 #include "passes/transform/own.h"
@@ -34,7 +35,9 @@ static bool exchange_nothing(const Twin *twin, Block before, Block after) {
         AccessList all = accesses_of(arena, earlier, *root);
         FOR_EACH (access, others)
             APPEND(arena, all, *access);
-        if (others.count && writes_any(all) && !keep_to_own_element(arena, twin->nest, all))
+        if (others.count && writes_any(all) &&
+            (!keep_to_own_element(arena, twin->nest, all) ||
+             vars_contain(twin->nest->hiding_constants, *root)))
             return false;
     }
     return true;

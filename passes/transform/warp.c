@@ -9,7 +9,8 @@
 //   (2) a copy for each warp of the shared arrays that stay in memory fits in 48 KB.
 // An array becomes registers when:
 //   (3) thread t writes only element t, and reads only element t + c or element c, for a constant c, in
-//       no loop that differs between threads and not after a write in the same branch.
+//       no loop that differs between threads and not after a write in the same branch;
+//   (4) it hides no constant from an operation that nvcc would fold to other bits.
 #include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
@@ -179,6 +180,10 @@ static bool move_to_registers(Exchange *exchange, const Var *array) {
         block_mentions(body, array) || find_divergent_barrier(arena, body, exchange->varying))
         return note_missed(twin, PASS_WARP, 3, access->stmt->at,
                            "`%s` stays in shared memory: its elements do not each belong to one thread",
+                           array->name);
+    if (vars_contain(twin->nest->hiding_constants, array))
+        return note_missed(twin, PASS_WARP, 4, access->stmt->at,
+                           "`%s` stays in shared memory: nvcc could fold a constant in it to other bits",
                            array->name);
     twin->body = body;
     APPEND(arena, twin->warp_registers, declare(arena, access->stmt->at, registers, zero_of(arena, type)));

@@ -44,7 +44,46 @@ __global__ void shares(int *a, int n) {
     a[t] += of_row[y] + diagonal[y * 7 + x] + counted[t];
 }
 
+// Rule 2: a start value, and a choice that the same condition undoes. Data may go anywhere.
+// RUN: hides privatise privatise.limit=8
+// CHECK-LABEL: == hides privatise
+// CHECK: missed privatise (2) at [[@LINE+7]]: `sum` stays
+// CHECK: missed privatise (2) at [[@LINE+7]]: `chosen` stays
+// CHECK: applied privatise at [[@LINE+7]]: `data` is a register
+__global__ void hides(float *out, const float *a) {
+    __shared__ float sum[64], chosen[64], data[64];
+    int t = threadIdx.x;
+    float x = a[t];
+    sum[t] = 0;
+    chosen[t] = x > 0 ? 3.0f : x;
+    data[t] = x;
+    __syncthreads();
+    out[t] = __expf(sum[t] + 0.37f) + __expf(data[t]);
+    sum[t] += x;
+    if (x > 0)
+        out[t] = rsqrtf(chosen[t]) + sum[t];
+}
+
+// It takes both arrays to make the operand constant.
+// RUN: hides_together privatise privatise.limit=8
+// CHECK-LABEL: == hides_together privatise
+// CHECK: applied privatise at [[@LINE+5]]: `left` is a register
+// CHECK: missed privatise (2) at [[@LINE+5]]: `right` stays
+__global__ void hides_together(float *a) {
+    __shared__ float left[64], right[64];
+    int t = threadIdx.x;
+    left[t] = 0;
+    right[t] = 0;
+    __syncthreads();
+    float x = a[t] + __expf(left[t] + right[t] + 0.37f);
+    left[t] = x;
+    right[t] = a[t];
+    a[t] = left[t] + right[t];
+}
+
 void launch(float *a, int *b, int n) {
+    hides_together<<<1, 64>>>(a);
+    hides<<<1, 64>>>(a, a);
     keeps<<<n, dim3(8, 8)>>>(a);
     shares<<<1, dim3(8, 8)>>>(b, n);
 }

@@ -55,7 +55,18 @@ __global__ void repeats(float *out, int n, int m) {
     out[GLOBAL_X] = s[t];
 }
 
+// Rule 3: without the barrier, nvcc would work out `__expf(0.37f)`.
+// RUN: hides prune prune.limit=8
+// CHECK-LABEL: == hides prune
+// CHECK: __syncthreads();
+__global__ void hides(float *out, const float *a) {
+    out[GLOBAL_X] = 0;
+    __syncthreads();
+    out[GLOBAL_X] = __expf(out[GLOBAL_X] + 0.37f) + a[GLOBAL_X];
+}
+
 void launch(float *a, float *b, float *c, int n) {
+    hides<<<n, 64>>>(a, b);
     fills<<<n, 64>>>(a, b, c);
     mails<<<n, 64>>>(a, b);
     repeats<<<n, 64>>>(a, n, n);

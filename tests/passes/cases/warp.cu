@@ -168,7 +168,22 @@ __global__ void reads_after_write(float *a) {
     }
 }
 
+// RUN: hides_constant warp warp.blocks=2
+// CHECK-LABEL: == hides_constant warp
+// CHECK-NEXT: __shared__
+// CHECK: missed warp (4) at [[@LINE+4]]
+// CHECK: applied warp at [[@LINE+1]]: one warp
+__global__ void hides_constant(float *a) {
+    __shared__ float s[64];
+    s[threadIdx.x] = 0;
+    __syncthreads();
+    s[threadIdx.x] = __expf(s[threadIdx.x] + 0.37f) + a[GLOBAL_X];
+    __syncthreads();
+    a[GLOBAL_X] = s[0];
+}
+
 void launch(float *a, dim3 grid) {
+    hides_constant<<<grid, 64>>>(a);
     reduces<<<grid, 64>>>(a, a);
     broadcasts<<<grid, 128>>>(a);
     partial_warp<<<grid, 80>>>(a);
