@@ -76,9 +76,9 @@ static Constancy constancy_of_select(const Facts *facts, const Expr *select) {
 static Constancy constancy_of(const Facts *facts, const Expr *expr) {
     if (expr->op == OP_SELECT)
         return constancy_of_select(facts, expr);
+    if (vars_contain(facts->revealed, expr->var)) // a fixed element still comes from another thread
+        return expr->operands[0]->op == OP_INT ? VARYING : FICKLE;
     if (has_short_period(facts->nest, expr) || vars_contain(facts->exposed, expr->var))
-        return FICKLE;
-    if (is_memory(expr) && vars_contain(facts->revealed, expr->var) && expr->operands[0]->op != OP_INT)
         return FICKLE;
     if (expr->op == OP_BLOCK_DIM)
         return facts->nest->is_cooperative ? FICKLE : VARYING;

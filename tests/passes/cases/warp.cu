@@ -182,7 +182,23 @@ __global__ void hides_constant(float *a) {
     a[GLOBAL_X] = s[0];
 }
 
+// RUN: reduces_padding warp warp.blocks=2
+// CHECK-LABEL: == reduces_padding warp
+// CHECK: applied warp at [[@LINE+5]]: `s` lives in registers
+// CHECK: applied warp at [[@LINE+1]]: one warp
+__global__ void reduces_padding(float *a) {
+    __shared__ float s[64];
+    int t = threadIdx.x;
+    s[t] = t < 50 ? a[GLOBAL_X] : 0;
+    __syncthreads();
+    if (t < 32)
+        s[t] += s[t + 32];
+    __syncthreads();
+    a[GLOBAL_X] = rsqrtf(s[0]);
+}
+
 void launch(float *a, dim3 grid) {
+    reduces_padding<<<grid, 64>>>(a);
     hides_constant<<<grid, 64>>>(a);
     reduces<<<grid, 64>>>(a, a);
     broadcasts<<<grid, 128>>>(a);
