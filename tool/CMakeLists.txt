@@ -1,6 +1,6 @@
 add_library(cuhone_toolchain STATIC
   nvcc/arguments.c nvcc/host.c nvcc/markers.c nvcc/options.c nvcc/probe.c nvcc/resources.c
-  system/files.c system/host.c system/process.c system/scratch.c system/words.c
+  system/files.c system/host.c system/process.c system/scratch.c system/time_limit.c system/words.c
   toolchain.c)
 target_link_libraries(cuhone_toolchain PUBLIC cuhone_support)
 

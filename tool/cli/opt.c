@@ -56,6 +56,7 @@ static int hone_and_check(Arena *arena, Build *build, const Options *options, Co
 
     *build = start_build(arena, nvcc, words, scratch);
     build->cache = options->cache;
+    build->time_limit = options->time_limit;
     hone_sources(build,
                  (Honing){.settings = &settings,
                           .options = options->setting_words,

@@ -1,5 +1,6 @@
 #include "tool/driver/build.h"
 
+#include "runtime/clock.h"
 #include "tool/driver/dependencies.h"
 #include "tool/driver/isolate.h"
 #include "tool/driver/mirror.h"
@@ -7,6 +8,7 @@
 #include "tool/driver/scan.h"
 #include "tool/nvcc/probe.h"
 #include "tool/system/files.h"
+#include "tool/system/time_limit.h"
 #include "tool/system/words.h"
 
 #include <errno.h>
@@ -32,7 +34,8 @@ Build start_build(Arena *arena, const char *nvcc, StringList words, const char *
                    .arguments = parse_arguments(arena, words),
                    .effective = effective_arguments(arena, words),
                    .scratch = scratch,
-                   .log = {.arena = arena}};
+                   .log = {.arena = arena},
+                   .started = cuhone_now()};
     FOR_EACH (argument, build.arguments)
         if (is_cuda_source(build.arguments, argument))
             APPEND(arena, build.units,
@@ -161,7 +164,14 @@ static Finished run_with(const Build *build, ArgumentList arguments) {
     ADD_WORDS(build->arena, &command, build->nvcc);
     if (!add_arguments(build->arena, &command, arguments, build->scratch))
         return (Finished){.status = EXIT_FAILURE, .output = "", .errors = "cannot write an options file\n"};
-    return run_captured(build->arena, command);
+    if (!build->time_limit)
+        return run_captured(build->arena, command);
+    const int seconds_left = build->time_limit - (int)(cuhone_now() - build->started);
+    return run_with_limit(build->arena, command, seconds_left, build->scratch);
+}
+
+static bool is_out_of_time(const Build *build, const Finished *finished) {
+    return build->time_limit && finished->status == EXIT_OUT_OF_TIME;
 }
 
 static const char *first_error(Arena *arena, const char *log) {
@@ -208,6 +218,8 @@ static const char *compile_mirror(Build *build, EditedFileList edited, StringLis
     ArgumentList arguments = mirror_arguments(&mirror, build->arguments);
     const DependencyFileList dependencies = divert_dependencies(arena, &arguments, build->scratch);
     *finished = run_with(build, arguments);
+    if (is_out_of_time(build, finished))
+        return describe_timeout(arena, build->time_limit);
     if (!unmirror_dependencies(&mirror, dependencies))
         return arena_format(arena, "cannot write the dependency file: %s", strerror(errno));
     finished->output = unmirror_text(&mirror, finished->output);
@@ -248,8 +260,9 @@ StringList original_command(const Build *build) {
 }
 
 Finished check_original(const Build *build) {
+    const Finished unchecked = {.output = "", .errors = ""};
     if (!build->scratch)
-        return (Finished){.output = "", .errors = ""};
+        return unchecked;
     ArgumentList arguments = {0};
     APPEND(build->arena, arguments, make_argument(build->arena, ROLE_OUTPUT_FOLDER, "-odir", build->scratch));
     FOR_EACH (argument, build->arguments) {
@@ -257,7 +270,8 @@ Finished check_original(const Build *build) {
             argument->role != ROLE_DEPENDENCY_FILE)
             APPEND(build->arena, arguments, *argument);
     }
-    return run_with(build, arguments);
+    const Finished finished = run_with(build, arguments);
+    return is_out_of_time(build, &finished) ? unchecked : finished;
 }
 
 bool has_fault(const Build *build) {

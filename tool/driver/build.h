@@ -27,6 +27,9 @@ typedef struct {
     const char *scratch;    // NULL if there is none, which is a fault
     LIST(Unit) units;       // one for each CUDA source
     Text log;               // the details behind the faults
+    // Where nvcc's output is not the product, the caller may give the whole build this many seconds.
+    int time_limit;
+    double started;
 } Build;
 
 typedef struct {
@@ -40,14 +43,15 @@ typedef struct {
 Build start_build(Arena *arena, const char *nvcc, StringList words, const char *scratch);
 void hone_sources(Build *build, Honing honing);
 
-// Runs the command on the edited files. False if there are none, or if nvcc rejects them; that is a
-// fault, and every rewrite is withdrawn.
+// Runs the command on the edited files. False if there are none, or if nvcc rejects them or the time
+// runs out; that is a fault, and every rewrite is withdrawn.
 bool compile_honed(Build *build, Finished *finished);
 
 // The command as given, behind the launcher.
 StringList original_command(const Build *build);
 
-// Runs the command on the originals, and throws its outputs away.
+// Runs the command on the originals, and throws its outputs away. It finds nothing wrong if the time runs
+// out.
 Finished check_original(const Build *build);
 
 bool has_fault(const Build *build);

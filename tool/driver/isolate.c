@@ -3,15 +3,12 @@
 #include "tool/report/transfer.h"
 #include "tool/system/files.h"
 #include "tool/system/host.h"
-#include "tool/system/process.h"
+#include "tool/system/time_limit.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 const char *module_path(Arena *arena) {
@@ -32,23 +29,9 @@ static Outcome fault(Arena *arena, const char *message) {
     return outcome;
 }
 
-static void start_clock(int seconds) {
-    sigset_t alarm_only;
-    sigemptyset(&alarm_only);
-    sigaddset(&alarm_only, SIGALRM);
-    sigprocmask(SIG_UNBLOCK, &alarm_only, NULL);
-    signal(SIGALRM, SIG_DFL);
-    alarm((unsigned)seconds);
-}
-
-static _Noreturn void run_child(Arena *arena, const Request *request, int time_limit, int log, FILE *result) {
-    setpgid(0, 0); // the compilers that it starts can then be ended with it
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setenv("TMPDIR", request->toolchain->scratch, 1);
+static _Noreturn void run_child(Arena *arena, const Request *request, int log, FILE *result) {
     dup2(log, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
-    start_clock(time_limit);
-
     const char *problem = NULL;
     Compiler *compiler = load_compiler(arena, &problem);
     Outcome outcome =
@@ -60,18 +43,13 @@ static _Noreturn void run_child(Arena *arena, const Request *request, int time_l
     _exit(sent ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-// Until the child is reaped, its id cannot name anybody else's process group.
-static int wait_and_end_group(pid_t child) {
-    siginfo_t ending;
-    while (waitid(P_PID, (id_t)child, &ending, WEXITED | WNOWAIT) < 0 && errno == EINTR)
-        continue;
-    kill(-child, SIGKILL);
-    return wait_for_child(child);
+const char *describe_timeout(Arena *arena, int time_limit) {
+    return arena_format(arena, "cuhone gave up after %d s; --time-limit gives it longer", time_limit);
 }
 
 static const char *describe_failure(Arena *arena, int status, int time_limit, const char *printed) {
-    if (status == EXIT_SIGNAL_BASE + SIGALRM)
-        return arena_format(arena, "cuhone gave up after %d s; --time-limit gives it longer", time_limit);
+    if (status == EXIT_OUT_OF_TIME)
+        return describe_timeout(arena, time_limit);
     if (status > EXIT_SIGNAL_BASE)
         return arena_format(arena, "cuhone crashed: %s", strsignal(status - EXIT_SIGNAL_BASE));
     const char *reason = strstr(printed, "internal fault: ");
@@ -87,11 +65,10 @@ Outcome hone_in_isolation(Arena *arena, const Request *request, int time_limit, 
     if (!result)
         return fault(arena, arena_format(arena, "cannot write to the temporary folder: %s", strerror(errno)));
     const int log = open_capture();
-    fflush(NULL);
-    const pid_t child = fork();
+    const pid_t child = fork_with_limit(time_limit, request->toolchain->scratch);
     if (child == 0)
-        run_child(arena, request, time_limit, log, result);
-    const int status = child < 0 ? EXIT_NOT_STARTED : wait_and_end_group(child);
+        run_child(arena, request, log, result);
+    const int status = wait_for_limited_child(child);
     *printed = close_capture(arena, log, NULL);
 
     Outcome outcome;

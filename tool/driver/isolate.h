@@ -12,3 +12,4 @@ Compiler *load_compiler(Arena *arena, const char **problem);
 
 // Like hone(), but a crash or `time_limit` seconds end in a fault. `*printed` is what the child printed.
 Outcome hone_in_isolation(Arena *arena, const Request *request, int time_limit, const char **printed);
+const char *describe_timeout(Arena *arena, int time_limit);
