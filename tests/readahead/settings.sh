@@ -23,3 +23,7 @@ cmp out feed.cu
 
 quietly cuhone --strict nvcc -c feed.cu
 has feed.o posix_fadvise
+
+# What the linker may merge is named after its own text. nvcc names an unnamed namespace after its file.
+readelf --syms --wide --demangle feed.o | grep -E ' (WEAK|UNIQUE) .* cuhone::' >merged
+if grep -vE ' cuhone::(edition_[0-9a-f]{8}|\(anonymous namespace\))::' merged; then fail "these could be another version's"; fi

@@ -22,6 +22,9 @@ enum { direct = 040000 };
 #endif
 } // namespace libc
 
+// The linker may not merge these with those that another version of cuhone wrote.
+inline namespace edition_DIGEST {
+
 // Where a read needs no system call, watching one of fewer bytes would be much of its cost.
 inline bool is_small_piece(size_t size) {
     return size < 1024;
@@ -35,6 +38,8 @@ struct OpenFile {
         libc::advise(descriptor, start, size, libc::will_need);
     }
 };
+
+} // namespace edition_DIGEST
 
 // What is not used by every kind of read stands above, where nvcc does not warn of it.
 namespace {
