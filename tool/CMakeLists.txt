@@ -4,8 +4,11 @@ add_library(cuhone_toolchain STATIC
   toolchain.c)
 target_link_libraries(cuhone_toolchain PUBLIC cuhone_support)
 
+add_library(cuhone_json STATIC system/json_cursor.c)
+target_link_libraries(cuhone_json PUBLIC cuhone_toolchain cuhone::jansson)
+
 add_library(cuhone_devices STATIC devices.c)
-target_link_libraries(cuhone_devices PUBLIC cuhone_toolchain cuhone_runtime cuhone::jansson)
+target_link_libraries(cuhone_devices PUBLIC cuhone_json cuhone_runtime)
 
 add_subdirectory(emit)
 add_subdirectory(front)

@@ -1,12 +1,9 @@
 #include "tool/devices.h"
 
-#include "tool/system/files.h"
-#include "tool/system/words.h"
+#include "tool/system/json_cursor.h"
 
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 typedef struct {
     const char *key;
@@ -80,55 +77,38 @@ static const char *read_field(Arena *arena, const DeviceField *field, const json
     return NULL;
 }
 
-// Of the key, or of the end if it is missing.
-static int line_of(Arena *arena, const char *text, const char *key) {
-    const char *found = strstr(text, arena_format(arena, "\"%s\"", key));
-    int line = 1;
-    for (; *text && text != found; text++)
-        line += *text == '\n' && text[1];
-    return line;
-}
-
 // Half of a copy's bytes are reads, so its writes would have to take less than no time.
 static bool copies_too_fast(const CuhoneDevice *device) {
     return device->dram_bytes_per_second > 2 * device->dram_read_bytes_per_second;
 }
 
-static const char *read_fields(Arena *arena, const char *path, const char *text, const json_t *root,
+static const char *read_fields(Arena *arena, const char *path, JsonCursor start, const json_t *root,
                                CuhoneDevice *device) {
+    if (!json_is_object(root))
+        return arena_format(arena, "%s does not describe a GPU; `cuhone calibrate` writes a file that does",
+                            path);
     if (json_integer_value(json_object_get(root, "format")) > CUHONE_DEVICE_FORMAT)
         return arena_format(arena,
                             "%s:%d: a newer cuhone wrote this; upgrade, or run `cuhone calibrate` again",
-                            path, line_of(arena, text, "format"));
+                            path, find_json_member(start, "format").line);
     for (const DeviceField *field = fields; field != fields + COUNT_OF(fields); field++) {
         const char *wanted = read_field(arena, field, json_object_get(root, field->key), (char *)device);
         if (wanted)
             return arena_format(arena, "%s:%d: \"%s\" should be %s, as `cuhone calibrate` writes it", path,
-                                line_of(arena, text, field->key), field->key, wanted);
+                                find_json_member(start, field->key).line, field->key, wanted);
     }
     if (copies_too_fast(device))
         return arena_format(arena,
                             "%s:%d: \"dram_bytes_per_second\" should be at most twice "
                             "\"dram_read_bytes_per_second\"; change them together",
-                            path, line_of(arena, text, "dram_bytes_per_second"));
+                            path, find_json_member(start, "dram_bytes_per_second").line);
     return NULL;
 }
 
 const char *read_device(Arena *arena, const char *path, CuhoneDevice *device) {
-    if (access(path, F_OK) == 0 && !is_file(path)) // it is read again for each target
-        return arena_format(arena, "%s is a folder, a pipe or a device; save the description as a file",
-                            path);
-    const char *text = read_file(arena, path, NULL);
-    if (!text)
-        return why_unread(arena, path);
-    const char *after_mark = after_prefix(text, "\xEF\xBB\xBF");
-    json_error_t error;
-    json_t *root = json_loads(after_mark ? after_mark : text, JSON_REJECT_DUPLICATES, &error);
-    if (!root)
-        return arena_format(arena, "%s:%d: %s; it should be the JSON that `cuhone calibrate` writes", path,
-                            error.line, error.text);
-    const char *mistake = read_fields(arena, path, text, root, device);
-    json_decref(root);
+    const JsonFile file = load_json_file(arena, path, "it should be the JSON that `cuhone calibrate` writes");
+    const char *mistake = file.mistake ?: read_fields(arena, path, file.start, file.root, device);
+    json_decref(file.root);
     return mistake;
 }
 

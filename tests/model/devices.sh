@@ -42,7 +42,7 @@ refused 's/"format": 1/"format": 2/' 'bad.json:2: a newer cuhone wrote this'
 refused 's/"threads":/"threads"/' 'bad.json:6:'
 refused 's/("dram_read_bytes_per_second": )[^,]*/\11e9/' 'bad.json:14: "dram_bytes_per_second" should be at most twice'
 exits 2 plan --device <(cat "$shipped")
-has err 'save the description as a file'
+has err 'a pipe or a device; name a file'
 exits 2 plan --device missing.json
 has err 'cannot read missing.json'
 

@@ -1,8 +1,8 @@
 #include "tool/cluster/import.h"
 
 #include "tool/cluster/policy/card.h"
-#include "tool/jobs/cursor.h"
 #include "tool/system/files.h"
+#include "tool/system/json_cursor.h"
 
 #include <limits.h>
 

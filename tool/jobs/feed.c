@@ -1,7 +1,7 @@
 #include "tool/jobs/feed.h"
 
 #include "tool/cli/flags.h"
-#include "tool/jobs/cursor.h"
+#include "tool/system/json_cursor.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "tool/jobs/file.h"
 
 #include "passes/support/text.h"
-#include "tool/jobs/cursor.h"
 #include "tool/jobs/fields.h"
 #include "tool/system/files.h"
+#include "tool/system/json_cursor.h"
 
 #include <errno.h>
 #include <fcntl.h>

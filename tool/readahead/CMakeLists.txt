@@ -9,6 +9,6 @@ endforeach()
 
 # `cuhone storage`. Objects, because the executable finds its commands through weak references.
 add_library(cuhone_storage OBJECT disks.c storage.c storage_plan.c)
-target_link_libraries(cuhone_storage PUBLIC cuhone::jansson m)
+target_link_libraries(cuhone_storage PUBLIC cuhone_json m)
 cuhone_embed(cuhone_storage example.json example)
 target_link_libraries(cuhone PRIVATE cuhone_storage)

@@ -1,7 +1,7 @@
 #include "tool/readahead/disks.h"
 
-#include "tool/jobs/cursor.h"
 #include "tool/system/files.h"
+#include "tool/system/json_cursor.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 add_library(cuhone_profile STATIC profile_file.c)
-target_link_libraries(cuhone_profile PUBLIC cuhone_passes cuhone_toolchain cuhone::jansson)
+target_link_libraries(cuhone_profile PUBLIC cuhone_passes cuhone_json)
 
 target_sources(cuhone_compiler PRIVATE choose.c follow.c)
 target_link_libraries(cuhone_compiler PRIVATE cuhone_profile)

@@ -1,15 +1,16 @@
 #include "tool/tune/profile_file.h"
 
+#include "passes/plan/cost.h"
 #include "passes/tuning/overrule.h"
 #include "tool/system/files.h"
+#include "tool/system/json_cursor.h"
 
 #include <errno.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { PROFILE_FORMAT = 1, MOST_REGISTERS = 255 };
+enum { PROFILE_FORMAT = 1 };
 
 // No launch is larger, and the launcher's arithmetic gives up soon after.
 static const int64_t largest_measure = (int64_t)1 << 60;
@@ -101,7 +102,7 @@ static const char *read_timing(Arena *arena, json_t *json, Timing *timing) {
         timing->bits = strcmp(bits, bits_names[i]) ? timing->bits : (CuhoneBits)i;
     if (strcmp(bits, bits_names[timing->bits]) != 0)
         return arena_format(arena, "\"bits\" cannot be \"%s\"", bits);
-    if (timing->registers < 0 || timing->registers > MOST_REGISTERS)
+    if (timing->registers < 0 || timing->registers > MAX_REGISTERS)
         return arena_format(arena, "\"registers\" cannot be %d", timing->registers);
     if (!is_plausible(timing->seconds))
         return arena_format(arena, "\"seconds\" cannot be %g", timing->seconds);
@@ -181,35 +182,14 @@ static const char *read_entry(Arena *arena, json_t *json, ProfileEntry *entry) {
     return mistake ? mistake : read_candidates(arena, candidates, entry);
 }
 
-static const char *closing_quote(const char *opening) {
-    const char *c = opening + 1;
-    while (*c != '"')
-        c += 1 + (*c == '\\');
-    return c;
+static int line_of_entry(JsonCursor root, size_t index) {
+    JsonCursor entry = find_json_member(root, "entries");
+    for (; next_json_item(&entry) && index; index--)
+        json_decref(take_json(&entry, &(json_error_t){0}));
+    return entry.line;
 }
 
-// Jansson keeps no places, so this goes over the text, which is sound JSON, to where an entry begins.
-static int line_of_entry(const char *text, size_t index) {
-    static const char key[] = "\"entries\"";
-    int line = 1, depth = 0;
-    bool is_in_entries = false;
-    for (const char *c = text; *c; c++) {
-        line += *c == '\n';
-        if (is_in_entries && depth == 2 && !strchr(" \t\r\n", *c)) {
-            if (!index)
-                break;
-            index -= *c == ',';
-        }
-        if (*c == '"') {
-            is_in_entries = depth == 1 ? !strncmp(c, key, strlen(key)) : is_in_entries;
-            c = closing_quote(c);
-        }
-        depth += (*c == '{' || *c == '[') - (*c == '}' || *c == ']');
-    }
-    return line;
-}
-
-static const char *read_entries(Arena *arena, const char *path, const char *text, json_t *root,
+static const char *read_entries(Arena *arena, const char *path, JsonCursor start, json_t *root,
                                 Profile *profile) {
     const json_int_t format = json_integer_value(json_object_get(root, "format"));
     json_t *entries = json_object_get(root, "entries");
@@ -224,7 +204,7 @@ static const char *read_entries(Arena *arena, const char *path, const char *text
         const char *mistake = read_entry(arena, json_array_get(entries, i), &entry);
         if (mistake)
             return arena_format(arena, "%s:%d: entry %zu: %s; mend or remove it", path,
-                                line_of_entry(text, i), i + 1, mistake);
+                                line_of_entry(start, i), i + 1, mistake);
         put_entry(arena, &all, entry);
     }
     *profile = all;
@@ -232,22 +212,10 @@ static const char *read_entries(Arena *arena, const char *path, const char *text
 }
 
 const char *read_profile(Arena *arena, const char *path, Profile *profile) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (access(path, F_OK) == 0 && !is_file(path)) // it is read more than once
-        return arena_format(arena, "%s is a folder, a pipe or a device; a profile has to be a file", path);
-    size_t size = 0;
-    const char *text = read_file(arena, path, &size);
-    if (!text)
-        return why_unread(arena, path);
-    const size_t skipped =
-        strncmp(text, byte_order_mark, strlen(byte_order_mark)) ? 0 : strlen(byte_order_mark);
-    json_error_t error;
-    json_t *root = json_loadb(text + skipped, size - skipped, JSON_REJECT_DUPLICATES, &error);
-    if (!root)
-        return arena_format(arena, "%s:%d:%d: %s; mend the profile, or remove it and run `cuhone tune` again",
-                            path, error.line, error.column, error.text);
-    const char *mistake = read_entries(arena, path, text, root, profile);
-    json_decref(root);
+    const JsonFile file =
+        load_json_file(arena, path, "mend the profile, or remove it and run `cuhone tune` again");
+    const char *mistake = file.mistake ?: read_entries(arena, path, file.start, file.root, profile);
+    json_decref(file.root);
     return mistake;
 }
 

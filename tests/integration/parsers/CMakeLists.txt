@@ -1,11 +1,11 @@
 # libFuzzer on the parsers that we wrote. It needs clang, whatever compiles the rest, so the sources that parse
 # are compiled again here, with coverage and sanitizers. What else they call comes from the ordinary libraries.
 set(sources
-  passes/support/list.c passes/support/text.c tool/system/words.c
+  passes/support/list.c passes/support/text.c tool/system/json_cursor.c tool/system/words.c
   tool/nvcc/arguments.c tool/nvcc/markers.c tool/nvcc/options.c tool/nvcc/probe.c tool/nvcc/resources.c
   tool/driver/dependencies.c tool/driver/mirror.c tool/driver/skim.c
   tool/rounding/definitions.c tool/rounding/ptx.c
-  tool/cluster/slurm.c tool/devices.c tool/jobs/cursor.c tool/jobs/fields.c tool/jobs/file.c tool/meter/inbox.c
+  tool/cluster/slurm.c tool/devices.c tool/jobs/fields.c tool/jobs/file.c tool/meter/inbox.c
   tool/readahead/disks.c tool/report/decode.c tool/tune/profile_file.c runtime/adapt/datagram.c)
 set(libraries
   cuhone_placement cuhone_ledger cuhone_reports cuhone_pages cuhone_passes cuhone_runtime cuhone_toolchain

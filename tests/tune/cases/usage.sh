@@ -17,7 +17,7 @@ has err "cannot write nowhere/profile.json"
 exits 1 cuhone tune --profile out/profile.json -- touch ran
 has err "cannot write out/profile.json"
 exits 2 cuhone --profile <(echo '{"format": 1, "entries": []}') --version
-has err "a profile has to be a file"
+has err "a pipe or a device; name a file"
 
 refuses() {
     cp bad.json before.json

@@ -16,6 +16,16 @@ JsonCursor open_json_cursor(Arena *arena, const char *bytes, size_t size, int li
 // Parses a value and moves on to the next. If that fails, it returns NULL and moves to the mistake.
 json_t *take_json(JsonCursor *cursor, json_error_t *error);
 
+typedef struct {
+    json_t *root; // a new reference, or NULL after a mistake
+    JsonCursor start;
+    const char *mistake;
+} JsonFile;
+
+// A file of one value that is read more than once, and so cannot be a pipe. `remedy` follows a mistake of
+// syntax.
+JsonFile load_json_file(Arena *arena, const char *path, const char *remedy);
+
 // These need text that is known to be valid. A cursor at an array or an object enters it, and one that has
 // taken an item steps over the comma; false means that there is no further item.
 bool next_json_item(JsonCursor *cursor);

@@ -1,8 +1,11 @@
-#include "tool/jobs/cursor.h"
+#include "tool/system/json_cursor.h"
+
+#include "tool/system/files.h"
 
 #include <iconv.h>
 #include <stdint.h>
 #include <string.h>
+#include <unistd.h>
 
 static void advance(JsonCursor *cursor, size_t bytes) {
     for (; bytes && cursor->at != cursor->end; bytes--, cursor->at++) {
@@ -51,13 +54,35 @@ JsonCursor open_json_cursor(Arena *arena, const char *bytes, size_t size, int li
     return cursor;
 }
 
-json_t *take_json(JsonCursor *cursor, json_error_t *error) {
+static json_t *take(JsonCursor *cursor, size_t flags, json_error_t *error) {
     json_t *value = json_loadb(cursor->at, (size_t)(cursor->end - cursor->at),
-                               JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, error);
+                               flags | JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, error);
     advance(cursor, (size_t)error->position - (!value && error->position));
     if (value)
         skip_space(cursor);
     return value;
+}
+
+json_t *take_json(JsonCursor *cursor, json_error_t *error) {
+    return take(cursor, JSON_DISABLE_EOF_CHECK, error);
+}
+
+JsonFile load_json_file(Arena *arena, const char *path, const char *remedy) {
+    if (access(path, F_OK) == 0 && !is_file(path))
+        return (JsonFile){.mistake =
+                              arena_format(arena, "%s is a folder, a pipe or a device; name a file", path)};
+    size_t size = 0;
+    const char *bytes = read_file(arena, path, &size);
+    if (!bytes)
+        return (JsonFile){.mistake = why_unread(arena, path)};
+    JsonFile file = {.start = open_json_cursor(arena, bytes, size, 1)};
+    JsonCursor end = file.start;
+    json_error_t error;
+    file.root = take(&end, 0, &error);
+    if (!file.root)
+        file.mistake =
+            arena_format(arena, "%s:%d:%d: %s; %s", path, end.line, end.column, error.text, remedy);
+    return file;
 }
 
 bool next_json_item(JsonCursor *cursor) {
