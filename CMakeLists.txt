@@ -22,7 +22,6 @@ else()
 endif()
 option(CUHONE_WERROR "Treat warnings as errors" OFF)
 
-include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings)

@@ -10,6 +10,8 @@ has out "ok       sample"
 ldd link >libraries
 lacks libraries clang
 lacks libraries LLVM
+ldd moved/lib/cuhone/cuhone-pacer.so >libraries
+has libraries moved/lib/cuhone/../libcuhone.so
 diff -r "$SOURCE_DIR/runtime/include" moved/include
 diff -r "$SOURCE_DIR/share" moved/share/cuhone
 
