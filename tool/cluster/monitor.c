@@ -5,9 +5,9 @@
 #include "tool/system/host.h"
 #include "tool/system/process.h"
 
+#include <errno.h>
 #include <math.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -127,18 +127,10 @@ static bool read_monitors(Watch *watch) {
 static void start_child(Watch *watch, StringList command) {
     sigset_t none;
     sigemptyset(&none);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    APPEND(watch->arena, command, NULL);
-    fflush(NULL);
-    const int error = posix_spawn(&watch->child, command.items[0], NULL, &attributes,
-                                  (char *const *)command.items, environ);
-    posix_spawnattr_destroy(&attributes);
-    if (error) {
+    watch->child = start_with_mask(watch->arena, command, &none);
+    if (watch->child < 0) {
         watch->child = 0;
-        watch->status = print_error("cannot run %s: %s", command.items[0], strerror(error));
+        watch->status = print_error("cannot run %s: %s", command.items[0], strerror(errno));
     }
 }
 

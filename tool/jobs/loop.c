@@ -1,5 +1,6 @@
 #include "tool/jobs/batch.h"
 #include "tool/jobs/progress.h"
+#include "tool/system/process.h"
 
 #include <math.h>
 #include <poll.h>
@@ -7,18 +8,13 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-static bool is_ignored(int number) {
-    struct sigaction action;
-    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
-}
-
 int catch_signals(void) {
     static const int numbers[] = {SIGCHLD, SIGINT, SIGTERM, SIGQUIT, SIGTSTP, SIGPIPE, SIGXFSZ};
     sigset_t caught;
     sigemptyset(&caught);
     for (int i = 0; i < COUNT_OF(numbers); i++)
         sigaddset(&caught, numbers[i]);
-    if (!is_ignored(SIGHUP)) // as under nohup
+    if (!is_signal_ignored(SIGHUP))
         sigaddset(&caught, SIGHUP);
     sigprocmask(SIG_BLOCK, &caught, NULL);
     return signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);

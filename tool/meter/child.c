@@ -7,7 +7,7 @@
 #include "tool/system/host.h"
 #include "tool/system/process.h"
 
-#include <spawn.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/signalfd.h>
@@ -78,20 +78,14 @@ Child start_metered_child(Arena *arena, StringList program) {
     pthread_sigmask(SIG_BLOCK, &mask, &child.original_mask);
     child.signals = signalfd(-1, &mask, SFD_CLOEXEC | SFD_NONBLOCK);
 
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &child.original_mask);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    APPEND(arena, program, NULL);
-    const int error =
-        posix_spawnp(&child.pid, program.items[0], NULL, &attributes, (char *const *)program.items, environ);
-    posix_spawnattr_destroy(&attributes);
+    child.pid = start_with_mask(arena, program, &child.original_mask);
+    const int reason = errno;
     // A closed pipe or a limit on files must not cost us the program's status. It would inherit this if it
     // came earlier.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    if (error) {
-        print_error("cannot run %s: %s", program.items[0], strerror(error));
+    if (child.pid < 0) {
+        print_error("cannot run %s: %s", program.items[0], strerror(reason));
         child.status = EXIT_NOT_STARTED;
     }
     return child;

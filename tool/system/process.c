@@ -41,6 +41,26 @@ int run_attached(Arena *arena, StringList arguments) {
     return finish(start(arena, arguments, NULL, STDERR_FILENO));
 }
 
+pid_t start_with_mask(Arena *arena, StringList arguments, const sigset_t *mask) {
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    APPEND(arena, arguments, NULL);
+    fflush(NULL);
+    pid_t child = 0;
+    const int error =
+        posix_spawnp(&child, arguments.items[0], NULL, &attributes, (char *const *)arguments.items, environ);
+    posix_spawnattr_destroy(&attributes);
+    errno = error;
+    return error ? -1 : child;
+}
+
+bool is_signal_ignored(int number) {
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 // It appends because a parallel compiler's children share it.
 int open_capture(void) {
     const int capture = memfd_create("capture", MFD_CLOEXEC);

@@ -2,6 +2,7 @@
 #pragma once
 #include "passes/support/list.h"
 
+#include <signal.h>
 #include <sys/types.h>
 
 enum { EXIT_NOT_STARTED = 127, EXIT_SIGNAL_BASE = 128 };
@@ -26,6 +27,12 @@ Finished finish_captured(Arena *arena, Running running);
 
 // Runs `arguments` on our own streams, and returns the status.
 int run_attached(Arena *arena, StringList arguments);
+
+// Starts them on our own streams, for a caller that blocks signals: the child blocks only those in `mask`.
+// Returns the child, or -1 with the reason in errno.
+pid_t start_with_mask(Arena *arena, StringList arguments, const sigset_t *mask);
+// As under nohup. Such a signal would arrive after all if it were blocked.
+bool is_signal_ignored(int number);
 
 // A file in memory to catch a child's output. Unlike a pipe it never fills up, so nobody has to read while
 // the child runs. Closing it gives its contents; `size` may be NULL.

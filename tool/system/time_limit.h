@@ -2,8 +2,6 @@
 #pragma once
 #include "tool/system/process.h"
 
-#include <signal.h>
-
 enum { EXIT_OUT_OF_TIME = EXIT_SIGNAL_BASE + SIGALRM };
 
 // As fork(). A compiler that is killed leaves its temporary files, so the child's go into `scratch`.

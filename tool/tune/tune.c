@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -120,31 +119,17 @@ static int supervise(Session *session, pid_t child, const sigset_t *signals) {
     }
 }
 
-// As under nohup. Such a signal would arrive after all if it were blocked.
-static bool is_ignored(int number) {
-    struct sigaction action;
-    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
-}
-
 static int run_program(Session *session, StringList program) {
     sigset_t signals, before;
     sigemptyset(&signals);
     static const int watched[] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD};
     for (int i = 0; i < COUNT_OF(watched); i++)
-        if (!is_ignored(watched[i]))
+        if (!is_signal_ignored(watched[i]))
             sigaddset(&signals, watched[i]);
     sigprocmask(SIG_BLOCK, &signals, &before);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &before);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    APPEND(session->arena, program, NULL);
-    pid_t child = 0;
-    const int error =
-        posix_spawnp(&child, program.items[0], NULL, &attributes, (char *const *)program.items, environ);
-    posix_spawnattr_destroy(&attributes);
-    if (error) {
-        print_error("cannot run %s: %s", program.items[0], strerror(error));
+    const pid_t child = start_with_mask(session->arena, program, &before);
+    if (child < 0) {
+        print_error("cannot run %s: %s", program.items[0], strerror(errno));
         return EXIT_NOT_STARTED;
     }
     const int status = supervise(session, child, &signals);
