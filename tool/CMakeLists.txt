@@ -4,7 +4,7 @@ add_library(cuhone_toolchain STATIC
   toolchain.c)
 target_link_libraries(cuhone_toolchain PUBLIC cuhone_support)
 
-add_library(cuhone_json STATIC system/json_cursor.c)
+add_library(cuhone_json STATIC system/json_cursor.c system/json_text.c)
 target_link_libraries(cuhone_json PUBLIC cuhone_toolchain cuhone::jansson)
 
 add_library(cuhone_devices STATIC devices.c)

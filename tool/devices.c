@@ -1,9 +1,9 @@
 #include "tool/devices.h"
 
 #include "tool/system/json_cursor.h"
+#include "tool/system/json_text.h"
 
 #include <jansson.h>
-#include <stdlib.h>
 
 typedef struct {
     const char *key;
@@ -133,11 +133,7 @@ const char *render_device(Arena *arena, const CuhoneDevice *device) {
                             : field->kind == FIELD_INTEGER ? json_integer(*(const int *)slot)
                                                            : json_real(*(const double *)slot));
     }
-    char *json = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
-    const char *text = arena_format(arena, "%s\n", json);
-    free(json);
-    json_decref(root);
-    return text;
+    return json_text(arena, root, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
 }
 
 const CuhoneDevice *given_device(Arena *arena, const Settings *settings) {

@@ -3,9 +3,9 @@
 #include "passes/support/text.h"
 #include "tool/cluster/explain.h"
 #include "tool/meter/grid.h"
-#include "tool/report/json_text.h"
 #include "tool/report/phrases.h"
 #include "tool/system/host.h"
+#include "tool/system/json_text.h"
 
 #include <math.h>
 

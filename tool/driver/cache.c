@@ -8,6 +8,7 @@
 #include "passes/support/text.h"
 #include "tool/cli/flags.h"
 #include "tool/system/files.h"
+#include "tool/system/host.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -31,18 +32,12 @@ typedef struct {
 
 typedef LIST(Stored) StoredList;
 
-// NULL if it is empty, too.
-static const char *variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static const char *choose_folder(Arena *arena) {
     static const struct {
         const char *variable, *below;
     } PLACES[] = {{"CUHONE_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/cuhone"}, {"HOME", "/.cache/cuhone"}};
     for (int i = 0; i < COUNT_OF(PLACES); i++) {
-        const char *root = variable(PLACES[i].variable);
+        const char *root = environment_value(PLACES[i].variable);
         if (root)
             return absolute_path(arena, arena_format(arena, "%s%s", root, PLACES[i].below));
     }
@@ -50,12 +45,12 @@ static const char *choose_folder(Arena *arena) {
 }
 
 const char *configure_cache(Arena *arena, Cache *cache) {
-    const char *state = variable("CUHONE_CACHE");
+    const char *state = environment_value("CUHONE_CACHE");
     const bool is_off = state && !strcmp(state, "off");
     if (state && !is_off && strcmp(state, "on") != 0)
         return arena_format(arena, "CUHONE_CACHE: '%s' is neither on nor off", state);
     int megabytes = DEFAULT_MEGABYTES;
-    const char *size = variable("CUHONE_CACHE_MB");
+    const char *size = environment_value("CUHONE_CACHE_MB");
     const char *mistake = size ? read_count(arena, size, 1, INT_MAX, &megabytes) : NULL;
     if (mistake)
         return arena_format(arena, "CUHONE_CACHE_MB: %s", mistake);

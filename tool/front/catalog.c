@@ -3,6 +3,7 @@
 #include "tool/front/declaration.h"
 #include "tool/front/launch_text.h"
 #include "tool/front/syntax.h"
+#include "tool/system/words.h"
 
 #include <string.h>
 
@@ -101,20 +102,16 @@ static void note_launch(Search *search, CXCursor call, CXCursor configuration, C
         APPEND(search->arena, entry->launches, site);
 }
 
-static bool starts_with(const char *string, const char *prefix) {
-    return !strncmp(string, prefix, strlen(prefix));
-}
-
 static void note_address(Search *search, CXCursor reference, CXCursor call) {
     Arena *arena = search->arena;
     const char *taker = is_null(call) ? "" : cursor_name(arena, call);
     Entry *entry = entry_for(search, clang_getCursorReferenced(reference));
     const Location at = cursor_location(arena, reference);
-    if (starts_with(taker, "cudaFunc") || starts_with(taker, "cudaOccupancy"))
+    if (after_prefix(taker, "cudaFunc") || after_prefix(taker, "cudaOccupancy"))
         return;
     if (search->api_caller && launch_api_name(arena, call))
         APPEND(arena, entry->api_launches, (ApiLaunch){call, at, search->api_caller});
-    else if (starts_with(taker, "cudaLaunch"))
+    else if (after_prefix(taker, "cudaLaunch"))
         add_remark(arena, &entry->remarks, (Remark){.kind = REMARK_MISSED, .pass = "launch", .at = at},
                    "a launch through %s runs the original; write it with <<<...>>>", taker);
     else

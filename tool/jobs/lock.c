@@ -1,6 +1,7 @@
 #include "tool/jobs/lock.h"
 
 #include "tool/system/files.h"
+#include "tool/system/host.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,8 +29,7 @@ static int open_for_all(const char *path) {
 // By default the files lie in /tmp itself: a folder of ours would belong to the first user, who could remove
 // the others' locks.
 const char *open_gpu_lock(Arena *arena, GpuLock *lock, const char *name) {
-    const char *folder = getenv("CUHONE_LOCK_DIR");
-    folder = folder && *folder ? folder : "/tmp";
+    const char *folder = environment_value("CUHONE_LOCK_DIR") ?: "/tmp";
     lock->path = arena_format(arena, "%s/cuhone-%s.lock", folder, name);
     const int probe = make_folders(arena, folder) ? open_for_all(lock->path) : -1;
     lock->queue = probe < 0 ? -1 : open_for_all(arena_format(arena, "%s/cuhone-%s.queue", folder, name));

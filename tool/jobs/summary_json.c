@@ -1,6 +1,6 @@
 #include "tool/jobs/summary.h"
-#include "tool/report/json_text.h"
 #include "tool/report/phrases.h"
+#include "tool/system/json_text.h"
 
 #include <math.h>
 

@@ -2,9 +2,9 @@
 
 #include "tool/cli/flags.h"
 #include "tool/meter/tables.h"
-#include "tool/report/json_text.h"
 #include "tool/report/phrases.h"
 #include "tool/system/files.h"
+#include "tool/system/json_text.h"
 
 #include <errno.h>
 #include <jansson.h>

@@ -1,8 +1,8 @@
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
 # What any command draws its pages with.
-add_library(cuhone_pages STATIC axis.c chart.c html.c json_text.c phrases.c)
-target_link_libraries(cuhone_pages PUBLIC cuhone_support cuhone::jansson m)
+add_library(cuhone_pages STATIC axis.c chart.c html.c phrases.c)
+target_link_libraries(cuhone_pages PUBLIC cuhone_json m)
 cuhone_embed(cuhone_pages page.css page_style)
 
 add_library(cuhone_reports STATIC

@@ -1,8 +1,8 @@
 #include "tool/report/json.h"
 
-#include "tool/report/json_text.h"
 #include "tool/report/phrases.h"
 #include "tool/report/schema.h"
+#include "tool/system/json_text.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,10 +4,10 @@
 #include "passes/tuning/overrule.h"
 #include "tool/system/files.h"
 #include "tool/system/json_cursor.h"
+#include "tool/system/json_text.h"
 
 #include <errno.h>
 #include <jansson.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { PROFILE_FORMAT = 1 };
@@ -261,13 +261,8 @@ bool write_profile(Arena *arena, const char *path, Profile profile) {
     FOR_EACH (entry, profile)
         json_array_append_new(entries, entry_json(entry));
     json_t *root = json_pack("{si so}", "format", PROFILE_FORMAT, "entries", entries);
-    char *json = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
-    json_decref(root);
-    if (!json)
-        internal_fault("cannot spell the profile as JSON");
     const Arena mark = *arena;
-    const char *text = arena_format(arena, "%s\n", json);
-    free(json);
+    const char *text = json_text(arena, root, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
     const bool is_written = write_file(arena, path, text, strlen(text));
     const int reason = errno;
     arena_rewind(arena, mark);

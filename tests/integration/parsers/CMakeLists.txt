@@ -8,8 +8,8 @@ set(sources
   tool/cluster/slurm.c tool/devices.c tool/jobs/fields.c tool/jobs/file.c tool/meter/inbox.c
   tool/readahead/disks.c tool/report/decode.c tool/tune/profile_file.c runtime/adapt/datagram.c)
 set(libraries
-  cuhone_placement cuhone_ledger cuhone_reports cuhone_pages cuhone_passes cuhone_runtime cuhone_toolchain
-  cuhone_support)
+  cuhone_placement cuhone_ledger cuhone_reports cuhone_pages cuhone_passes cuhone_runtime cuhone_json
+  cuhone_toolchain cuhone_support)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 
 # These are only here so that clang-tidy and editors know how to read them.

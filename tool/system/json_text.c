@@ -1,4 +1,4 @@
-#include "tool/report/json_text.h"
+#include "tool/system/json_text.h"
 
 #include <stdlib.h>
 
