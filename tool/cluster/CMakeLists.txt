@@ -10,5 +10,3 @@ target_sources(cuhone PRIVATE
   batch.c collect.c demand.c dispatch.c evidence.c explain.c follow.c gpus.c health.c history.c import.c listing.c
   local.c monitor.c nodes.c note.c order.c site.c submit.c survey.c)
 target_link_libraries(cuhone PRIVATE cuhone_slurm)
-
-install(PROGRAMS ${PROJECT_SOURCE_DIR}/share/slurm/health-check DESTINATION share/cuhone/slurm)

@@ -10,7 +10,7 @@ typedef struct {
 
 // Something whose power is read. The last row of a run is their total, of kind "node".
 typedef struct {
-    const char *source; // "GPU 0", "CPU package-0", "sensor ttyUSB0" or "node"
+    const char *source; // "GPU 0", "CPU 0", "DRAM 0", "sensor 0" or "node"
     const char *kind;   // "gpu", "cpu", "sensor" or "node"
     const char *name, *uuid;
     const char *method; // "counter", "power readings" or "current readings"

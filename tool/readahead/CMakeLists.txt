@@ -7,7 +7,7 @@ foreach(name lookahead descriptor stdio fstream mapping)
   cuhone_embed(cuhone_readahead generated/${name}.cuh ${name})
 endforeach()
 
-# `cuhone storage`. Objects, because the executable finds its commands through weak references.
+# `cuhone storage`
 add_library(cuhone_storage OBJECT disks.c storage.c storage_plan.c)
 target_link_libraries(cuhone_storage PUBLIC cuhone_json m)
 cuhone_embed(cuhone_storage example.json example)

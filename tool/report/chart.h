@@ -1,7 +1,8 @@
 // Draws SVG charts into a page of html.h.
 //
-//     Chart chart = {.page = &page, .title = "Power", .x = {"time (s)", 0, end}, .y = {"power (W)", 0,
-//     most}}; open_chart(&chart); draw_line(&chart, chart_series(&chart, "GPU 0"), samples);
+//     Chart chart = {.page = &page, .title = "Power", .x = {"time (s)", 0, end}, .y = {"watts", 0, most}};
+//     open_chart(&chart);
+//     draw_line(&chart, chart_series(&chart, "GPU 0"), samples);
 //     close_chart(&chart);
 //
 // Later marks cover earlier ones. Every string is escaped, and a tooltip may be NULL or have several lines.
