@@ -39,6 +39,7 @@ add_custom_target(cuhone_manual ALL DEPENDS ${manual})
 install(FILES ${manual} DESTINATION share/man/man1)
 
 set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_PACKAGE_CONTACT "The cuhone project" CACHE STRING "The maintainer that the .deb names")
 set(CPACK_PACKAGE_DESCRIPTION
   "It stands in front of nvcc, writes a specialised twin of each kernel that can gain,\nand checks the twin's assumptions at each launch.")
