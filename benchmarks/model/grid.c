@@ -37,6 +37,7 @@ static const struct {
       "128,1,4,4",
       "unroll.factor,stage.depth 16,3 32,2 32,4 64,3 128,2"}},
     {POINTS | ONE_AXIS | LOOPS, {"unroll.factor 32", "remap.x 128 256", "hold.rows 4 8 16 32"}},
+    {POINTS | ONE_AXIS | LOOPS, {"remap.x 128", "seek.width 1 4 8 32"}},
     {POINTS | MANY_AXES | LOOPS,
      {"remap.x,remap.y 16,8 16,16", "coarsen.x,coarsen.run,coarsen.y 1,1,1 2,2,2 4,4,4 4,4,8 8,4,8",
       "unroll.factor,stage.depth 4,0 16,2 16,3 32,2"}},

@@ -147,3 +147,24 @@ WORKLOAD(forward_sweep) {
     float *x = bench.updated<float>(systems * length);
     forward_sweep<<<cover(systems, 128), 128>>>(x, bench.input<float>(systems * length), systems, length);
 }
+
+// Draws from a distribution by walking along its cumulative weights.
+__global__ void draw(int *picks, const float *weights, const float *targets, int count, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= count)
+        return;
+    int pick = n - 1;
+    for (int k = 0; k < n; k++)
+        if (weights[k] + k >= targets[i] * n) {
+            pick = k;
+            break;
+        }
+    picks[i] = pick;
+}
+
+WORKLOAD(linear_search) {
+    const int count = bench.size(1 << 18), n = bench.size(4096);
+    int *picks = bench.output<int>(count);
+    const float *weights = bench.input<float>(n), *targets = bench.input<float>(count);
+    draw<<<cover(count, 256), 256>>>(picks, weights, targets, count, n);
+}

@@ -1,14 +1,16 @@
 // The cost model takes an integer argument for a large size. This finds those that cannot be one.
 //
-//     for (j = k; j < n; j++)        `k` is where a range starts
-//     (256 - 2 * halo) * blockIdx.x  `halo` is a small part of a block
-//     1 << levels                    `levels` is a logarithm
+//     for (j = k; j < n; j++)           `k` is where a range starts
+//     (256 - 2 * halo) * blockIdx.x     `halo` is a small part of a block
+//     1 << levels                       `levels` is a logarithm
+//     for (j = 0; j < k; j++) own[j]    `k` is less than the length of a thread's own array
+//     i += gridDim.x * 256              the grid is just large enough to fill the GPU
 #include "passes/analysis/access.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 #include "passes/normal/steps.h"
 
-enum { TYPICAL_LOGARITHM = 10, PARTS_OF_BLOCK = 4 };
+enum { TYPICAL_LOGARITHM = 10, PARTS_OF_BLOCK = 4, STRIDING_BLOCKS = 1024 };
 
 typedef struct {
     Arena *arena;
@@ -34,11 +36,21 @@ static void guess(const Guesser *guesser, const Var *param, int64_t value) {
         APPEND(guesser->arena, guesser->nest->guesses, (KnownValue){param, value});
 }
 
-static bool guess_starts(const Stmt *loop, void *context) {
+static bool is_own_element_at(const Expr *expr, void *counter) {
+    return expr->op == OP_ELEMENT && !is_memory(expr) && expr->operands[0]->var == counter;
+}
+
+static bool guess_in_loop(const Stmt *loop, void *context) {
     const Guesser *guesser = context;
     Arena *arena = guesser->arena;
     if (loop->kind != STMT_FOR)
         return false;
+    const Var *blocks = guesser->nest->grid[0];
+    if (guesser->nest->is_cooperative && poly_mentions(in_arguments(arena, loop->step), blocks))
+        guess(guesser, blocks, STRIDING_BLOCKS);
+    const Expr *own = find_in_block(loop->body, is_own_element_at, (void *)loop->var);
+    if (own)
+        guess(guesser, argument_in(guesser->nest, loop->end), divide_up(own->var->type->length, 2));
     const Poly length =
         poly_subtract(arena, in_arguments(arena, loop->end), in_arguments(arena, loop->begin));
     bool has_size = false;
@@ -78,5 +90,5 @@ static bool guess_in_expr(const Expr *expr, void *context) {
 void guess_arguments(Arena *arena, Nest *nest) {
     Guesser guesser = {arena, nest};
     find_in_block(nest->body, guess_in_expr, &guesser);
-    find_stmt(nest->body, guess_starts, &guesser);
+    find_stmt(nest->body, guess_in_loop, &guesser);
 }

@@ -54,6 +54,13 @@ Activity activity_under(Activity outer, Sample sample, const int block[3], const
     return inner.threads ? inner : outer;
 }
 
+bool is_first_thread_only(Sample sample, const int block[3], const Expr *condition) {
+    if (find_in_expr(condition, is_data, &sample) || takes(&sample, block, 0, condition, true))
+        return false;
+    sample.block[0] = sample.block[1] = sample.block[2] = 0;
+    return takes(&sample, block, 0, condition, true) && !takes(&sample, block, 1, condition, true);
+}
+
 double share_of_lanes(Activity activity, Sample sample, const int block[3], const Stmt *lanes,
                       const Expr *condition, bool wanted) {
     if (find_in_expr(condition, is_data, &sample))

@@ -14,6 +14,9 @@ Activity whole_block(const int block[3]);
 // them.
 Activity activity_under(Activity outer, Sample sample, const int block[3], const Expr *condition,
                         bool wanted);
+// Whether the condition holds for the grid's first thread, and not for its neighbour or in the sample's
+// block.
+bool is_first_thread_only(Sample sample, const int block[3], const Expr *condition);
 // The share of a lane's values at which the condition is `wanted` in some thread of the warp; else as
 // above, 1.
 double share_of_lanes(Activity activity, Sample sample, const int block[3], const Stmt *lanes,

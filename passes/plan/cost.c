@@ -128,7 +128,7 @@ static void find_roofs(const Run *run, double launched_blocks, double roofs[ROOF
                      device->l2_bytes_per_second;
     // In the first and the last wave, no other block fills the gaps that waiting leaves in the traffic.
     roofs[ROOF_DRAM] = hypot(dram_seconds(run), fmin(run->waves, 2) * stall_cycles(run) / device->hertz);
-    roofs[ROOF_LATENCY] = run->waves * cycles_alone(run) / device->hertz;
+    roofs[ROOF_LATENCY] = (run->waves * cycles_alone(run) + work->solo_cycles) / device->hertz;
     roofs[ROOF_BLOCKS] = launched_blocks * device->block_seconds;
     roofs[ROOF_ATOMICS] = work->serial_atomics * device->atomic_seconds;
 }

@@ -101,6 +101,12 @@ static Instructions division_cost(const Expr *expr, bool in_address) {
     return divisor->op != OP_INT ? mix(expr->type, 7, 10, 2) : mix(expr->type, !in_address, !in_address, 0);
 }
 
+// Only the conversion of an integer to a float does without the special-function unit.
+static Instructions conversion_cost(const Type *from, const Type *to) {
+    const bool is_special = from->kind == TYPE_FLOAT || to == &type_double;
+    return mix(&type_int, 0, !is_special && to->kind == TYPE_FLOAT, is_special);
+}
+
 // Sums and products in an address mostly become its constant offset, or leave the loop. Integers are
 // multiplied by the floating-point unit, which adds to the product for free.
 static Instructions node_cost(const Expr *expr, bool in_address) {
@@ -111,7 +117,7 @@ static Instructions node_cost(const Expr *expr, bool in_address) {
     case OP_ADDRESS:
     case OP_NEG: return (Instructions){0};
     case OP_CALL: return call_cost(expr);
-    case OP_CAST: return mix(&type_int, 0, is_real, !is_real && expr->operands[0]->type->kind == TYPE_FLOAT);
+    case OP_CAST: return conversion_cost(expr->operands[0]->type, expr->type);
     case OP_DIV:
     case OP_REM: return division_cost(expr, in_address);
     case OP_ADD:

@@ -10,12 +10,13 @@ static const struct {
     PassId id;
     void (*run)(Twin *twin);
 } pipeline[] = {
-    {PASS_PRIVATISE, privatise}, {PASS_PRUNE, prune},     {PASS_HOLD, hold},
-    {PASS_PROMOTE, promote},     {PASS_PAD, pad},         {PASS_SPLIT, split},
-    {PASS_UNROLL, unroll},       {PASS_REMAP, remap},     {PASS_WARP, warp},
-    {PASS_STAGE, stage},         {PASS_COARSEN, coarsen}, {PASS_COMBINE, combine},
-    {PASS_VECTORIZE, vectorize}, {PASS_GATHER, gather},   {PASS_PREFETCH, prefetch},
-    {PASS_REORDER, reorder},     {PASS_DIVIDE, divide},
+    {PASS_PRIVATISE, privatise}, {PASS_PRUNE, prune},       {PASS_HOLD, hold},
+    {PASS_PROMOTE, promote},     {PASS_CARRY, carry},       {PASS_PAD, pad},
+    {PASS_SPLIT, split},         {PASS_UNROLL, unroll},     {PASS_SEEK, seek},
+    {PASS_REMAP, remap},         {PASS_WARP, warp},         {PASS_STAGE, stage},
+    {PASS_COARSEN, coarsen},     {PASS_COMBINE, combine},   {PASS_VECTORIZE, vectorize},
+    {PASS_GATHER, gather},       {PASS_PREFETCH, prefetch}, {PASS_REORDER, reorder},
+    {PASS_DIVIDE, divide},
 };
 
 // Up to `coarsen`, the body uses variables that only that pass declares.
@@ -80,7 +81,7 @@ Recipe plain_recipe(const Nest *nest) {
     Recipe recipe = {.keeps_axes = true};
     const ParamId ones[] = {COARSEN_X,        COARSEN_Y,        COARSEN_Z,     COARSEN_RUN,
                             COARSEN_BLOCKS_X, COARSEN_BLOCKS_Y, UNROLL_FACTOR, UNROLL_JAM,
-                            VECTORIZE_BYTES,  COMBINE_CELLS,    STAGE_CREW};
+                            VECTORIZE_BYTES,  COMBINE_CELLS,    STAGE_CREW,    SEEK_WIDTH};
     for (int i = 0; i < COUNT_OF(ones); i++)
         recipe.values[ones[i]] = 1;
     const int64_t *hinted = nest->hints.block;

@@ -54,6 +54,15 @@ static void add_size(const Problem *problem, int depth, Size size, SizeList *siz
         APPEND(problem->arena, *sizes, size);
 }
 
+enum { FAR_STRIDE = 1 << 14 };
+
+static bool strides_far(const Stmt *loop, void *context) {
+    const Nest *nest = context;
+    return loop->kind == STMT_FOR && is_open_loop(nest, loop) && is_host_value(loop->step) &&
+           !grows_with_size(nest, loop->step) &&
+           sample_value(&(Sample){.nest = nest}, loop->step) >= FAR_STRIDE;
+}
+
 // Long loops over few points want other twins than short ones over many.
 SizeList sizes_to_plan_for(const Problem *problem) {
     const Nest *nest = problem->nest;
@@ -61,6 +70,8 @@ SizeList sizes_to_plan_for(const Problem *problem) {
     SizeList sizes = {0};
     if (!find_rolled_loop(problem->plain->body)) {
         add_size(problem, depth, (Size){0x1p26, 32}, &sizes);
+    } else if (nest->is_cooperative && depth == 1 && find_stmt(nest->body, strides_far, (void *)nest)) {
+        add_size(problem, depth, (Size){0x1p18, 0x1p26}, &sizes);
     } else if (nest->is_cooperative) {
         add_size(problem, depth, (Size){0x1p25, 1024}, &sizes);
         add_size(problem, depth, (Size){0x1p18, 1024}, &sizes);
@@ -136,6 +147,28 @@ static bool gains_enough(const Problem *problem, const Choice *choice) {
     return gain_at(problem, choice->twin, choice->size) >= (is_uncertain ? clear_gain : least_gain);
 }
 
+static const Problem *with_objective(const Problem *problem, Objective objective) {
+    Settings *settings = NEW(problem->arena, Settings);
+    *settings = *problem->settings;
+    settings->objective = objective;
+    Problem *other = NEW(problem->arena, Problem);
+    *other = *problem;
+    other->settings = settings;
+    return other;
+}
+
+// Energy mostly follows time, and small differences in it are below the model's error.
+static Twin *best_twin(const Problem *problem, Size size, bool assumes_alignment) {
+    Twin *twin = search_twin(problem, size, assumes_alignment);
+    if (problem->settings->objective != OBJECTIVE_ENERGY || twin->is_refused)
+        return twin;
+    Twin *fastest = search_twin(with_objective(problem, OBJECTIVE_TIME), size, assumes_alignment);
+    return !fastest->is_refused &&
+                   score_at(problem, fastest, size) < least_saving * score_at(problem, twin, size)
+               ? fastest
+               : twin;
+}
+
 static ChoiceList plan_tiers(const Planner *planner, SizeList sizes, bool assumes_alignment,
                              RemarkList *remarks) {
     const Problem *problem = planner->problem;
@@ -143,7 +176,7 @@ static ChoiceList plan_tiers(const Planner *planner, SizeList sizes, bool assume
     ChoiceList tiers = {0};
     RemarkList misses = {0};
     for (int i = 0; i < sizes.count && !(forced && i); i++) {
-        Choice choice = {search_twin(problem, sizes.items[i], assumes_alignment), sizes.items[i],
+        Choice choice = {best_twin(problem, sizes.items[i], assumes_alignment), sizes.items[i],
                          .when = "any size"};
         if (!choice.twin->is_refused && (forced || gains_enough(problem, &choice)))
             add_tier(planner, &tiers, choice);
@@ -212,14 +245,10 @@ ChoiceList plan_twins(const Problem *problem, RemarkList *remarks) {
 
 Choice plan_thrifty_twin(const Choice *choice) {
     Arena *arena = choice->problem->arena;
-    Settings *settings = NEW(arena, Settings);
-    *settings = *choice->problem->settings;
+    const Settings *settings = choice->problem->settings;
     if (settings->objective == OBJECTIVE_ENERGY || is_forced(settings))
         return (Choice){0};
-    settings->objective = OBJECTIVE_ENERGY;
-    Problem *problem = NEW(arena, Problem);
-    *problem = *choice->problem;
-    problem->settings = settings;
+    const Problem *problem = with_objective(choice->problem, OBJECTIVE_ENERGY);
     Twin *twin = search_twin(problem, choice->size, choice->twin->recipe.assumes_alignment);
     if (twin->is_refused ||
         score_at(problem, choice->twin, choice->size) < least_gain * score_at(problem, twin, choice->size))

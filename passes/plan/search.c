@@ -39,7 +39,7 @@ static const struct {
     {REMAP_X, 8, 256},        {REMAP_Y, 1, 32},     {COARSEN_X, 1, 16},      {COARSEN_Y, 1, 8},
     {COARSEN_Z, 1, 8},        {COARSEN_RUN, 1, 16}, {UNROLL_FACTOR, 1, 128}, {STAGE_CREW, 1, 8},
     {HOLD_ROWS, 4, 32},       {UNROLL_JAM, 1, 8},   {WARP_BLOCKS, 2, 8},     {COARSEN_BLOCKS_X, 1, 4},
-    {COARSEN_BLOCKS_Y, 1, 4}, {SPLIT_POINTS, 1, 8}, {PAD_ROW, 64, 512},
+    {COARSEN_BLOCKS_Y, 1, 4}, {SPLIT_POINTS, 1, 8}, {PAD_ROW, 64, 512},      {SEEK_WIDTH, 1, 32},
 };
 
 static bool loads(const Stmt *stmt, void *context) {
@@ -98,21 +98,24 @@ static bool nests_loops(const Stmt *stmt, void *context) {
 static bool applies_to(const Problem *problem, ParamId id) {
     const Nest *nest = problem->nest;
     const bool has_loop = find_rolled_loop(problem->plain->body);
+    const bool searches = find_stmt(problem->plain->body, is_search, NULL);
+    const bool shares_blocks = nest->is_cooperative && !(searches && problem->diverges);
     switch (id) {
     case COARSEN_X: // lanes would take such a loop in turn, and a warp would wait for more of them
     case COARSEN_Y:
-    case COARSEN_Z: return !problem->diverges || nest->is_cooperative;
+    case COARSEN_Z: return !problem->diverges || shares_blocks;
     case REMAP_X:
     case REMAP_Y: return !nest->is_cooperative;
     case HOLD_ROWS:
     case STAGE_CREW: return has_loop && !nest->is_cooperative && nest->axes.count == 1;
-    case PAD_ROW:
+    case PAD_ROW: return nest->is_cooperative;
     case COARSEN_BLOCKS_X:
     case COARSEN_BLOCKS_Y:
-    case WARP_BLOCKS: return nest->is_cooperative;
+    case WARP_BLOCKS: return shares_blocks;
     case UNROLL_FACTOR:
     case PREFETCH_DISTANCE: return has_loop;
     case UNROLL_JAM: return find_stmt(problem->plain->body, nests_loops, NULL);
+    case SEEK_WIDTH: return searches;
     case SPLIT_POINTS: return has_loop && problem->settings->reorder_sums;
     case STAGE_DEPTH: return !nest->is_cooperative;
     default: return true;
@@ -332,11 +335,11 @@ static void climb_from_seeds(Search *search, Recipe seed, int axes, Candidate *b
 Recipe seed_recipe(const Problem *problem, bool assumes_alignment) {
     Recipe seed = plain_recipe(problem->nest);
     seed.assumes_alignment = assumes_alignment;
-    seed.values[PRIVATISE_LIMIT] = seed.values[PRUNE_LIMIT] = 16;
+    seed.values[PRIVATISE_LIMIT] = seed.values[PRUNE_LIMIT] = seed.values[SEEK_WIDTH] = 16;
     seed.values[PROMOTE_LIMIT] = seed.values[GATHER_REGISTERS] = 32;
     seed.values[VECTORIZE_BYTES] = WIDEST_ACCESS;
     seed.values[REORDER_REACH] = 64;
-    seed.values[DIVIDE_LIMIT] = 8;
+    seed.values[DIVIDE_LIMIT] = seed.values[CARRY_LIMIT] = 8;
     seed.values[COMBINE_CELLS] = 2048;
     seed.values[COMBINE_BLOCKS] = 8 * problem->device->multiprocessors;
     seed.keeps_axes = false;

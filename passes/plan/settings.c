@@ -15,7 +15,8 @@ static const char *const pass_names[PASS_COUNT] = {
     [PASS_SPLIT] = "split",         [PASS_DIVIDE] = "divide",
     [PASS_HOLD] = "hold",           [PASS_PRIVATISE] = "privatise",
     [PASS_PRUNE] = "prune",         [PASS_PAD] = "pad",
-    [PASS_GATHER] = "gather",       [PASS_READAHEAD] = "readahead",
+    [PASS_GATHER] = "gather",       [PASS_CARRY] = "carry",
+    [PASS_SEEK] = "seek",           [PASS_READAHEAD] = "readahead",
 };
 
 typedef struct {
@@ -53,6 +54,8 @@ static const Param params[PARAM_COUNT] = {
     [PRUNE_LIMIT] = {"prune.limit", PASS_PRUNE, 0, 64, false},
     [PAD_ROW] = {"pad.row", PASS_PAD, 0, 4096, true},
     [GATHER_REGISTERS] = {"gather.registers", PASS_GATHER, 0, 128, false},
+    [CARRY_LIMIT] = {"carry.limit", PASS_CARRY, 0, 64, false},
+    [SEEK_WIDTH] = {"seek.width", PASS_SEEK, 1, 128, false},
     [READAHEAD_DISTANCE] = {"readahead.distance", PASS_READAHEAD, 1, 4096, false},
 };
 

@@ -20,6 +20,8 @@ typedef enum {
     PASS_PRUNE,
     PASS_PAD,
     PASS_GATHER,
+    PASS_CARRY,
+    PASS_SEEK,
     PASS_READAHEAD,
     PASS_COUNT
 } PassId;
@@ -52,6 +54,8 @@ typedef enum {
     PRUNE_LIMIT,
     PAD_ROW,
     GATHER_REGISTERS,
+    CARRY_LIMIT,
+    SEEK_WIDTH,
     READAHEAD_DISTANCE,
     PARAM_COUNT
 } ParamId;

@@ -11,12 +11,13 @@ static double doublings_between(double value, double usual) {
     return fabs(log2(value / usual));
 }
 
-// Few points with long loops want small tiles, which fill SMs evenly, and long chunks.
+// Few points with long loops want small tiles, which fill SMs evenly, and long chunks of which several
+// are on their way.
 static double bulk_of_chunks(const Twin *twin, Size size) {
     const int *values = twin->recipe.values;
     if (twin->dimensions.count > 1 || !twin->staged_edge.count || size.points >= FEW_POINTS)
         return log2(values[UNROLL_FACTOR]) / 2;
-    return doublings_between(values[UNROLL_FACTOR], LONG_CHUNK) +
+    return doublings_between(values[UNROLL_FACTOR], LONG_CHUNK) + 2 * (values[STAGE_DEPTH] < 3) +
            fmax(log2((double)twin->block[0] / WARP_SIZE), 0);
 }
 
@@ -38,9 +39,10 @@ static double bulk_of_blocks(const Twin *twin) {
 
 double bulk_of(const Twin *twin, Size size) {
     const int *values = twin->recipe.values;
-    return bulk_of_chunks(twin, size) + bulk_of_blocks(twin) + log2(values[UNROLL_JAM]) / 2 +
-           values[STAGE_DEPTH] / 2.0 + 2 * !!values[PREFETCH_DISTANCE] + twin->recipe.splits_axes +
-           2 * !!values[PAD_ROW] + 30 * !!values[SPLIT_POINTS];
+    return bulk_of_chunks(twin, size) + bulk_of_blocks(twin) +
+           log2(values[UNROLL_JAM] * values[SEEK_WIDTH]) / 2 + values[STAGE_DEPTH] / 2.0 +
+           2 * !!values[PREFETCH_DISTANCE] + twin->recipe.splits_axes + 2 * !!values[PAD_ROW] +
+           30 * !!values[SPLIT_POINTS];
 }
 
 static bool contradicts_hints(const Twin *twin) {

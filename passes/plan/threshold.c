@@ -70,8 +70,8 @@ void set_thresholds(const Problem *problem, const Expr *trips, const Twin *small
         // The fewer the points, the longer the loop must be to outweigh the launch.
         const int64_t longer = fewest_trips(problem, twin, (Size){fewest, choice->size.argument}, trips);
         const int64_t many = (int64_t)choice->size.points / 2;
-        choice->when = arena_format(arena, "%s, with loops of %lld trip%s", choice->when, (long long)shortest,
-                                    shortest == 1 ? "" : "s");
+        choice->when =
+            arena_format(arena, "%s, with loops of %lld or more trips", choice->when, (long long)shortest);
         if (longer > shortest) {
             require(arena, choice,
                     plus(arena, scaled(arena, all_points, longer),

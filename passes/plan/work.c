@@ -2,6 +2,7 @@
 
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
+#include "passes/plan/habits.h"
 #include "passes/plan/traffic.h"
 
 #include <math.h>
@@ -9,12 +10,14 @@
 
 enum {
     WIDE_ROW = (1 << 23) + 128, // an argument that keeps rows apart, whatever the size is
-    NVCC_UNROLL = 8,
-    CONDITIONAL_OVERLAP = 2, // trips, since each load in flight takes one of a few predicates
     UNKNOWN_TRIPS = 16,
+    TRIPS_PER_RECORD = 8,
     BASE_REGISTERS = 18,
     ARITHMETIC_CYCLES = 4,
 };
+
+// A wait with nothing else to do, over one that the model discounts.
+static const double IDLE_WAIT = 1.6;
 
 typedef struct {
     const Twin *twin;
@@ -157,57 +160,6 @@ static double trips_of(const Counter *counter, const Site *site, const Stmt *loo
     return depends_on_data ? UNKNOWN_TRIPS : (double)divide_up(most_of(length, 0), step);
 }
 
-static bool stores_to_global(const Stmt *stmt, void *context) {
-    (void)context;
-    return stmt->target && is_memory(stmt->target) && stmt->target->var->storage != STORAGE_SHARED;
-}
-
-// Whether a trip may load what the one before it stored. Its loads then wait, however the loop is unrolled.
-static bool rereads_its_stores(Arena *arena, const Stmt *loop) {
-    if (!loop->var || !find_stmt(loop->body, stores_to_global, NULL))
-        return false;
-    const AccessList accesses = collect_accesses(arena, loop->body);
-    FOR_EACH (store, accesses)
-        FOR_EACH (load, accesses)
-            if (store->kind == ACCESS_STORE && load->kind == ACCESS_LOAD && load->root == store->root &&
-                load->root->storage != STORAGE_SHARED && expr_mentions(load->place, loop->var) &&
-                !poly_equal(load->bytes, store->bytes) && !are_distinct(arena, load, store))
-                return true;
-    return false;
-}
-
-static bool loads_conditionally(Arena *arena, const Stmt *loop) {
-    const AccessList accesses = delays_loads(loop) ? collect_accesses(arena, loop->body) : (AccessList){0};
-    FOR_EACH (load, accesses)
-        if (load->kind == ACCESS_LOAD && load->root->storage == STORAGE_PARAM && !is_unconditional(load))
-            return true;
-    return false;
-}
-
-static double overlap_in(const Counter *counter, const Stmt *loop) {
-    const int ring = counter->twin->recipe.values[PREFETCH_DISTANCE];
-    if (loop->role ==
-        ROLE_RING) // a warp has few scoreboards, so it also waits for loads that it does not need yet
-        return 0.7 * ring / (ring + 1.0);
-    const bool is_rolled = loop->unroll == 1 || find_rolled_loop(loop->body) || block_jumps_out(loop->body) ||
-                           find_synchronisation(loop->body) ||
-                           (counter->is_original && find_stmt(loop->body, stores_to_global, NULL));
-    return is_rolled                                         ? 1
-           : loads_conditionally(counter->twin->arena, loop) ? CONDITIONAL_OVERLAP
-                                                             : NVCC_UNROLL;
-}
-
-static bool shifts_by(const Expr *expr, void *var) {
-    return (expr->op == OP_SHL || expr->op == OP_SHR) && expr_mentions(expr->operands[1], var);
-}
-
-// The first trip stands for all, unless strides double from one to the next.
-static const Expr *typical_counter(Arena *arena, const Stmt *loop, double trips) {
-    return loop->role == ROLE_NONE && find_in_block(loop->body, shifts_by, (void *)loop->var)
-               ? plus(arena, loop->begin, scaled(arena, loop->step, (int64_t)trips / 2))
-               : loop->begin;
-}
-
 static void count_block(Counter *counter, Site site, Block block);
 
 static void count_loop(Counter *counter, Site site, const Stmt *loop) {
@@ -226,7 +178,7 @@ static void count_loop(Counter *counter, Site site, const Stmt *loop) {
     site.rolled = loop;
     site.repeats *= trips * leave_lanes(&site.lanes);
     enter_rolled_loop(arena, &site.lanes, loop, trips);
-    site.overlap = is_serial ? 1 : overlap_in(counter, loop);
+    site.overlap = is_serial ? 1 : overlap_in(counter->twin, loop, counter->is_original);
     site.has_stores = find_synchronisation(loop->body) ||
                       (counter->is_original && find_stmt(loop->body, stores_to_global, NULL));
     const double code_before = counter->work.code_size;
@@ -250,6 +202,11 @@ static void count_copy(Counter *counter, Site site, const Stmt *copy) {
         site.overlap = site.repeats; // nothing waits before the last
     else if (copy->role == ROLE_ASYNC && site.rolled)
         site.overlap = 0.8 * fmax(counter->twin->recipe.values[STAGE_DEPTH] - 1, 1);
+    const int64_t size = copy->value->type->size;
+    if (size < 4 && is_memory(copy->value) != is_memory(copy->target)) // each is unpacked, or packed
+        count_mix(counter, &site,
+                  (Instructions){.on[UNIT_INTEGER] =
+                                     lane_copies(&site.lanes, copy->value) * copy->bytes / (double)size});
     if (is_memory(copy->value))
         count_access(counter, &site, copy->value, copy->bytes, ACCESS_LOAD);
     if (is_memory(copy->target))
@@ -299,32 +256,6 @@ static void count_edge(Counter *counter, Site site, Block edge) {
     counter->work.code_size = before.code_size;
 }
 
-// nvcc predicates a short branch. A longer one is a jump, which one lane finishes before the next starts.
-static bool is_taken_lane_by_lane(Arena *arena, const Site *site, const Stmt *branch) {
-    if (branch->role != ROLE_NONE || lane_copies(&site->lanes, branch->value) == 1)
-        return false;
-    const Block alone = block_of(arena, branch);
-    const AccessList accesses = collect_accesses(arena, alone);
-    int loads = 0;
-    FOR_EACH (access, accesses)
-        loads += access->kind == ACCESS_LOAD && access->path.count && access->stmt->kind != STMT_COPY;
-    return loads > 2 || (loads && count_stmts(alone) > 3);
-}
-
-static void count_branch(Counter *counter, Site site, const Stmt *branch) {
-    enum { BRANCH_INSTRUCTIONS = 4 };
-    wait_for_loads(counter, &site);
-    site.repeats *= leave_lanes(&site.lanes);
-    site.overlap = 1;
-    count_instructions(counter, &site, BRANCH_INSTRUCTIONS);
-    const double before = counter->work.path_instructions;
-    count_block(counter, site, branch->body);
-    count_block(counter, site, branch->otherwise);
-    wait_for_loads(counter, &site);
-    counter->work.stall_cycles +=
-        2 * (counter->work.path_instructions - before); // no other lane's work lies between them
-}
-
 // nvcc drops the lanes for which a thread's index rules a branch out, and their tests too.
 static double odds_of(const Counter *counter, const Site *site, const Stmt *branch, bool is_taken) {
     const Stmt *loop = site->loops.count ? site->loops.items[site->loops.count - 1].stmt : NULL;
@@ -342,11 +273,44 @@ static bool has_leftover(const Counter *counter, const Site *site, const Stmt *b
 static void count_arm(Counter *counter, Site site, const Stmt *branch, bool is_taken) {
     const Block arm = is_taken ? branch->body : branch->otherwise;
     if (arm.count && (counter->twin->nest->is_cooperative || counter->twin->staged_edge.count) &&
-        branch->role != ROLE_INTERIOR && lane_copies(&site.lanes, branch->value) == 1)
+        branch->role != ROLE_INTERIOR &&
+        (counter->twin->nest->is_cooperative || lane_copies(&site.lanes, branch->value) == 1))
         site.activity =
             activity_under(site.activity, site.sample, counter->twin->block, branch->value, is_taken);
     site.repeats *= odds_of(counter, &site, branch, is_taken);
+    if (is_taken && site.rolled && keeps_record(counter->twin->arena, branch))
+        site.repeats /= TRIPS_PER_RECORD;
     count_block(counter, site, arm);
+}
+
+static void count_branch(Counter *counter, Site site, const Stmt *branch) {
+    enum { BRANCH_INSTRUCTIONS = 4 };
+    wait_for_loads(counter, &site);
+    site.repeats *= leave_lanes(&site.lanes);
+    site.overlap = 1;
+    count_instructions(counter, &site, BRANCH_INSTRUCTIONS);
+    const double before = counter->work.path_instructions;
+    count_arm(counter, site, branch, true);
+    count_arm(counter, site, branch, false);
+    wait_for_loads(counter, &site);
+    counter->work.stall_cycles +=
+        2 * (counter->work.path_instructions - before); // no other lane's work lies between them
+}
+
+// What one thread of the grid does takes its own time, but no share of the GPU.
+static void count_solo(Counter *counter, Site site, Block block) {
+    Counter solo = *counter;
+    solo.work = (Work){.blocks = counter->work.blocks};
+    double pending = 0;
+    site = (Site){site.sample,         .repeats = 1,          .overlap = 1,
+                  .pending = &pending, .activity = {0, 1, 1}, .registers = site.registers};
+    count_block(&solo, site, block);
+    wait_for_loads(&solo, &site);
+    counter->work.solo_cycles +=
+        solo.work.stall_cycles +
+        fmax(ARITHMETIC_CYCLES * solo.work.path_instructions, solo.work.chain_cycles);
+    counter->work.code_size += solo.work.code_size;
+    counter->work.registers = (int)most_of(counter->work.registers, solo.work.registers);
 }
 
 static void count_stmt(Counter *counter, Site *site, const Stmt *stmt) {
@@ -369,9 +333,18 @@ static void count_stmt(Counter *counter, Site *site, const Stmt *stmt) {
         wait_for_loads(counter, site);
     if (stmt->kind == STMT_BARRIER)
         counter->work.barriers += site->repeats;
+    if (stmt->kind == STMT_IF && !site->lanes.counts.count && site->rolled && is_turning_point(stmt)) {
+        *site->pending *= IDLE_WAIT;
+        wait_for_loads(counter, site);
+    }
     if (is_loop(stmt)) {
         count_loop(counter, *site, stmt);
-    } else if (stmt->kind == STMT_IF && is_taken_lane_by_lane(counter->twin->arena, site, stmt)) {
+    } else if (stmt->kind == STMT_IF && stmt->role == ROLE_NONE && !site->rolled &&
+               find_rolled_loop(stmt->body) &&
+               is_first_thread_only(site->sample, counter->twin->block, stmt->value)) {
+        count_solo(counter, *site, stmt->body);
+        count_block(counter, *site, stmt->otherwise);
+    } else if (stmt->kind == STMT_IF && is_taken_lane_by_lane(counter->twin->arena, &site->lanes, stmt)) {
         count_branch(counter, *site, stmt);
     } else if (stmt->kind == STMT_IF && (stmt->role != ROLE_LEFTOVER || has_leftover(counter, site, stmt))) {
         count_arm(counter, *site, stmt, true);

@@ -26,6 +26,7 @@ typedef struct {
     double stored_bytes, stored_lines; // that go to L2, in whole sectors
     double dram_bytes, dram_written_bytes;
     double dram_gaps;      // what DRAM could have moved while it went from one short run of bytes to the next
+    double solo_cycles;    // of loops that only the first thread runs
     double serial_atomics; // that fall on one address
 
     // Of the first loop over chunks, for one chunk.

@@ -63,6 +63,7 @@ typedef struct {
     Block warp_registers;
 
     Needs needs;
+    ReachList lookaheads; // from `seek`: what the twin may read where the original does not
     RemarkList remarks;
     LIST(Rival) rivals;
     int known_registers; // of the original that a plain twin stands for, from ptxas; else 0
@@ -87,6 +88,8 @@ bool may_change(const Twin *twin, const Var *root);
 const Stmt *warp_barrier(Arena *arena);
 // Whether a loop over lanes does so much that nvcc leaves each lane's conditional loads in its turn.
 bool delays_loads(const Stmt *lanes);
+// A StmtTest: whether a loop does nothing until it finds what it then leaves for.
+bool is_search(const Stmt *loop, void *context);
 
 void note_applied(Twin *twin, PassId pass, Location at, const char *format, ...) PRINTF_LIKE(4);
 // Returns false.
@@ -97,9 +100,11 @@ void privatise(Twin *twin);
 void prune(Twin *twin);
 void hold(Twin *twin);
 void promote(Twin *twin);
+void carry(Twin *twin);
 void pad(Twin *twin);
 void split(Twin *twin);
 void unroll(Twin *twin);
+void seek(Twin *twin);
 void remap(Twin *twin);
 void warp(Twin *twin);
 void stage(Twin *twin);

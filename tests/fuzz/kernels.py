@@ -265,7 +265,45 @@ class Kernel:
         counter = f"{self.pick('int', 'int', 'unsigned', 'long')} at = {start}"
         return f"{{ int k, by = 1; {counter};\nfor ({head}{latch}) {{ {' '.join(steps)} }}\n{after} }}"
 
+    def search(self) -> str:
+        """A loop that does nothing until its test holds, which is seldom."""
+        k, extent = self.name("k"), self.pick("n", "n", "m", "40")
+        start = self.pick("0", "0", "1", "pad", f"(int){self.pick(*self.indices)[0]} % 5")
+        self.indices.append((k, extent))
+        self.depth += 2
+        seldom = f"keys[{k} + {self.pick('0', 'pad', f'(int){self.indices[0][0]} % 64')}] % {self.pick(4, 16, 64)} == 1"
+        test = self.pick(seldom, f"{seldom} && {self.condition()}", f"seen == 7 || {seldom}", "seen > 240")
+        trip = f"const {self.type} seen = {self.leaf()};\nif ({test}) {{ {self.scope(2)} break; }}"
+        self.depth -= 2
+        self.indices.pop()
+        return f"for (int {k} = {start}; {k} < {extent}; {k}++) {{\n{trip}\n}}"
+
+    def recurrence(self) -> str:
+        """A loop along a row or column of the thread's own, in which a trip reads what an earlier one stored."""
+        k, step = self.name("k"), self.pick(1, 1, 1, 2)
+        own = {EXTENTS[axis]: axis for axis in self.axes}
+        dimensions = self.pick([*own, "n"], ["n", *own])
+        array = Array(self.name("out"), self.type, dimensions, pitch=self.pick("", " + pad"), own=own)
+
+        def at(index: str) -> str:
+            return self.element(Array(**{**vars(array), "own": own | {"n": index}}))
+
+        self.indices.append((k, "n"))
+        self.depth += 2
+        here, before, total = at(k), at(f"({k} - {self.pick(step, step, step, 1)})"), self.pick(*self.variables)
+        steps = [f"{here} {self.pick('=', '=', '+=')} {before} / 2 + {self.operand()};"]
+        steps += self.pick([], [], [f"{total} += {before};"], [self.scope(1)], [f"if ({self.condition()}) {before} = 1;"])
+        self.random.shuffle(steps)
+        self.depth -= 2
+        self.indices.pop()
+        self.arrays.append(array)
+        return f"for (int {k} = {step}; {k} < n; {k} += {step}) {{ {' '.join(steps)} }}"
+
     def statement(self) -> str:
+        if self.depth < 2 and self.chance(0.05):
+            return self.search()
+        if not self.depth and self.arithmetic != "exact" and self.chance(0.08):
+            return self.recurrence()
         if self.depth < 2 and self.chance([0.35, 0.15][self.depth]):
             return self.loop()
         if self.depth == 1 and self.chance(0.05):  # an inner loop that only some trips come to
@@ -544,6 +582,8 @@ def recipe(kernel: Kernel) -> str:
         "privatise.limit": pick(0, 8, 8),
         "prune.limit": pick(0, 1, 16, 16),
         "pad.row": pick(0, 0, 16, 128),
+        "carry.limit": pick(0, 1, 8, 8),
+        "seek.width": pick(1, 2, 3, 4, 8),
         "gather.registers": pick(0, 4, 32, 64),
     } | kernel.preferences()
     flags = ["--split"] * kernel.chance(0.6) + ["--keep-axes"] * kernel.chance(0.2)

@@ -31,6 +31,7 @@ static void print_case(const Printer *outer, const Guard *guard, int index, Need
     }
     const char *sides[3];
     Printer fitting = open_twin_branch(&printer, choice->twin, checked, sides);
+    check_lookaheads(&fitting, choice->twin);
     print_line(&fitting, "if (cuhone_ask != CUHONE_ASK_LAUNCH)");
     print_line(&fitting, "    return \"twin\";");
     launch_twin(&fitting, choice->twin, guard->twin_names.items[index],

@@ -241,6 +241,17 @@ void check_overlaps(Printer *printer, const Nest *nest, const char *offsets) {
     leave_if_any(printer, overlaps, "overlap");
 }
 
+void check_lookaheads(Printer *printer, const Twin *twin) {
+    Arena *arena = printer->out->arena;
+    StringList failures = {0};
+    FOR_EACH (reach, twin->lookaheads) {
+        const char *failure = arena_format(arena, "!cuhone::exists(%s)", reach_value(printer, reach));
+        if (!strings_contain(failures, failure))
+            APPEND(arena, failures, failure);
+    }
+    leave_if_any(printer, failures, "range");
+}
+
 const char *suits_condition(Printer *printer, const Choice *choice, const char *saves_energy) {
     Arena *arena = printer->out->arena;
     const Audience audience = choice->audience;

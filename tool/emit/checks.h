@@ -22,6 +22,8 @@ void check_needs(Printer *printer, Needs needs);
 void check_with_cuda(Printer *printer, const Guard *guard); // fills in `cuhone_original`
 // `offsets` is an array that holds those of each reach, or NULL to compute them.
 void check_overlaps(Printer *printer, const Nest *nest, const char *offsets);
+// What the twin may read beyond the original must exist.
+void check_lookaheads(Printer *printer, const Twin *twin);
 
 // What every twin of the nest needs, and what one needs beyond that.
 Needs common_needs(Arena *arena, const Nest *nest);

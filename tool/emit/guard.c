@@ -26,9 +26,10 @@ static void launch_decided(Printer *printer, const Guard *guard) {
         while (derived.count < count_derived(twin))
             APPEND(arena, derived, arena_format(arena, "cuhone_decision.derived[%d]", derived.count));
         print_line(printer, "if (cuhone_decision.twin == %d) {", i);
-        printer->indent++;
-        launch_twin(printer, twin, guard->twin_names.items[i], "cuhone_decision.grid()", derived);
-        printer->indent--;
+        Printer inner = *printer;
+        inner.indent++;
+        check_lookaheads(&inner, twin);
+        launch_twin(&inner, twin, guard->twin_names.items[i], "cuhone_decision.grid()", derived);
         print_line(printer, "}");
     }
 }

@@ -262,9 +262,9 @@ template <class T> Reach reach_of_symbol(const T &symbol) {
     return Reach{&symbol, Span::unknown()};
 }
 
-// The addresses of the allocation that a pointer points into, as the driver knows them.
-CUHONE_SHARED Span allocation_of(const volatile void *pointer) {
-    int attributes[] = {11, 12}; // CU_POINTER_ATTRIBUTE_RANGE_START_ADDR and _RANGE_SIZE
+// The addresses around a pointer that two of the driver's attributes give.
+CUHONE_INLINE Span region_of(const volatile void *pointer, int start_attribute, int size_attribute) {
+    int attributes[] = {start_attribute, size_attribute};
     unsigned long long start = 0;
     size_t size = 0;
     void *values[] = {&start, &size};
@@ -274,6 +274,24 @@ CUHONE_SHARED Span allocation_of(const volatile void *pointer) {
         driver().get_pointer_attributes(2, attributes, values, (uintptr_t)pointer) != 0 || !size)
         return Span::unknown();
     return Span(start, start + size - 1);
+}
+
+CUHONE_SHARED Span allocation_of(const volatile void *pointer) {
+    return region_of(pointer, 11, 12); // CU_POINTER_ATTRIBUTE_RANGE_START_ADDR and _RANGE_SIZE
+}
+
+CUHONE_INLINE bool contains(Span outer, Span inner) {
+    return outer.is_known() && outer.least <= inner.least && inner.most <= outer.most;
+}
+
+// Whether all of it can be read. An allocation may be a reserved range, of which only parts are mapped.
+CUHONE_SHARED bool exists(Reach reach) {
+    const Span addresses = reach.addresses();
+    if (!addresses.is_ordinary())
+        return addresses.is_empty();
+    const void *first = (const void *)addresses.least;
+    return contains(allocation_of(first), addresses) &&
+           contains(region_of(first, 19, 18), addresses); // _MAPPING_BASE_ADDR and _MAPPING_SIZE
 }
 
 CUHONE_INLINE bool are_disjoint(Span a, Span b) {

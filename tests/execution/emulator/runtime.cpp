@@ -72,7 +72,7 @@ cudaError_t validate(const Configuration &launch, const cudaFuncAttributes &kern
 
 // The driver's cuPointerGetAttributes, which answers zeros for memory that it does not know.
 int get_pointer_attributes(unsigned count, int *attributes, void **answers, unsigned long long pointer) {
-    constexpr int range_start = 11, range_size = 12;
+    constexpr int range_start = 11, range_size = 12, mapping_size = 18, mapping_start = 19;
     std::pair<uintptr_t, size_t> range;
     if (auto found = allocations.upper_bound(pointer); found != allocations.begin()) {
         --found;
@@ -80,9 +80,10 @@ int get_pointer_attributes(unsigned count, int *attributes, void **answers, unsi
             range = *found;
     }
     for (unsigned i = 0; i < count; i++) {
-        if (attributes[i] != range_start && attributes[i] != range_size)
+        const bool is_start = attributes[i] == range_start || attributes[i] == mapping_start;
+        if (!is_start && attributes[i] != range_size && attributes[i] != mapping_size)
             return cudaErrorInvalidValue;
-        *static_cast<uintptr_t *>(answers[i]) = attributes[i] == range_start ? range.first : range.second;
+        *static_cast<uintptr_t *>(answers[i]) = is_start ? range.first : range.second;
     }
     return cudaSuccess;
 }
