@@ -41,6 +41,14 @@ double leave_lanes(LaneScope *scope) {
     return copies;
 }
 
+double take_lanes_in_turn(Arena *arena, LaneScope *scope) {
+    const LaneScope together = *scope;
+    scope->counts = (LaneScope){0}.counts;
+    while (scope->counts.count < together.counts.count)
+        APPEND(arena, scope->counts, 1);
+    return copies_for(&together, UINT32_MAX);
+}
+
 void enter_rolled_loop(Arena *arena, LaneScope *scope, const Stmt *loop, double trips) {
     VarList changing = {0};
     collect_written(arena, block_of(arena, loop), &changing);

@@ -30,6 +30,8 @@ void enter_lane(Arena *arena, LaneScope *scope, const Stmt *loop);
 void declare_in_lanes(Arena *arena, LaneScope *scope, const Var *var);
 // Empties the scope, and returns how many lanes it had.
 double leave_lanes(LaneScope *scope);
+// The same, but what no trip of the loop around changes is still known.
+double take_lanes_in_turn(Arena *arena, LaneScope *scope);
 // The scope must be empty.
 void enter_rolled_loop(Arena *arena, LaneScope *scope, const Stmt *loop, double trips);
 

@@ -283,18 +283,22 @@ static void count_arm(Counter *counter, Site site, const Stmt *branch, bool is_t
     count_block(counter, site, arm);
 }
 
+// In a loop, nvcc keeps each lane's tests and addresses in registers.
 static void count_branch(Counter *counter, Site site, const Stmt *branch) {
-    enum { BRANCH_INSTRUCTIONS = 4 };
+    enum { BRANCH_INSTRUCTIONS = 4, HOISTED_REGISTERS = 5 };
     wait_for_loads(counter, &site);
-    site.repeats *= leave_lanes(&site.lanes);
+    const double lanes = take_lanes_in_turn(counter->twin->arena, &site.lanes);
+    site.repeats *= lanes;
     site.overlap = 1;
-    count_instructions(counter, &site, BRANCH_INSTRUCTIONS);
+    site.registers += site.rolled ? (int)(HOISTED_REGISTERS * lanes) : 0;
+    counter->work.registers = (int)most_of(counter->work.registers, site.registers);
+    count_instructions(counter, &site, site.rolled ? 0 : BRANCH_INSTRUCTIONS);
     const double before = counter->work.path_instructions;
     count_arm(counter, site, branch, true);
     count_arm(counter, site, branch, false);
     wait_for_loads(counter, &site);
-    counter->work.stall_cycles +=
-        2 * (counter->work.path_instructions - before); // no other lane's work lies between them
+    // No other lane's work lies between them.
+    counter->work.stall_cycles += (site.rolled ? 7 : 2) * (counter->work.path_instructions - before);
 }
 
 // What one thread of the grid does takes its own time, but no share of the GPU.
