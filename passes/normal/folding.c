@@ -24,6 +24,8 @@ typedef struct {
     VarList exposed;  // varying ones that may hold a constant at the statement in hand
     VarList carriers; // those that get a constant anywhere, even as padding or by a choice on data
     VarList revealed; // arrays of which each thread's own element is taken to be fickle
+    ExprList padded;  // places in global memory that are sure to hold padding at the statement in hand
+    bool is_in_loop;
 } Facts;
 
 static bool has_short_period(const Nest *nest, const Expr *expr) {
@@ -56,6 +58,20 @@ static bool is_padding(const Facts *facts, const Expr *expr) {
                                           : is_int(expr, 0) || vars_contain(facts->padding, expr->var);
 }
 
+static bool may_be_same(Arena *arena, const Expr *left, const Expr *right) {
+    return left->var == right->var &&
+           !are_distinct(arena, &(Access){.place = left, .bytes = byte_offset(arena, left)},
+                         &(Access){.place = right, .bytes = byte_offset(arena, right)});
+}
+
+// No test stands between such a load and its constant. In a loop, an earlier trip's place may be this one.
+static bool reads_padding_back(const Facts *facts, const Expr *load) {
+    FOR_EACH (place, facts->padded)
+        if (facts->is_in_loop ? (*place)->var == load->var : may_be_same(facts->arena, *place, load))
+            return true;
+    return false;
+}
+
 static Constancy constancy_of(const Facts *facts, const Expr *expr);
 
 static bool exposes_constant(const Facts *facts, const Expr *value) {
@@ -85,7 +101,7 @@ static Constancy constancy_of(const Facts *facts, const Expr *expr) {
     if (expr->op == OP_THREAD_IDX || expr->op == OP_BLOCK_IDX || expr->op == OP_GRID_DIM)
         return VARYING;
     if (is_memory(expr))
-        return vars_contain(facts->fickle, expr->var) ? FICKLE : VARYING;
+        return vars_contain(facts->fickle, expr->var) || reads_padding_back(facts, expr) ? FICKLE : VARYING;
     if (expr->var && (expr->var->storage == STORAGE_PARAM || vars_contain(facts->varying, expr->var)))
         return VARYING;
     Constancy constancy = expr->var && vars_contain(facts->fickle, expr->var) ? FICKLE : CONSTANT;
@@ -210,6 +226,42 @@ static void note_exposure(Facts *facts, const Stmt *stmt) {
         facts->exposed = filtered(facts->arena, facts->exposed, (VarList){&var, 1}, false);
 }
 
+// What lies beyond a barrier is left to find_hidden_constants().
+static void note_padded(Facts *facts, const Stmt *stmt) {
+    const Expr *target = stmt->target;
+    if (stmt->kind == STMT_BARRIER)
+        facts->padded = (ExprList){0};
+    if (!target || !is_memory(target) || target->var->storage == STORAGE_SHARED)
+        return;
+    ExprList padded = {0};
+    FOR_EACH (place, facts->padded)
+        if (!may_be_same(facts->arena, *place, target))
+            APPEND(facts->arena, padded, *place);
+    if (is_padding(facts, stmt->value))
+        APPEND(facts->arena, padded, target);
+    facts->padded = padded;
+}
+
+static ExprList padded_in_both(Arena *arena, ExprList places, ExprList others) {
+    ExprList common = {0};
+    FOR_EACH (place, places) {
+        bool is_common = false;
+        FOR_EACH (other, others)
+            is_common |= may_be_same(arena, *place, *other);
+        if (is_common)
+            APPEND(arena, common, *place);
+    }
+    return common;
+}
+
+static ExprList padded_outside(Arena *arena, ExprList places, VarList roots) {
+    ExprList kept = {0};
+    FOR_EACH (place, places)
+        if (!vars_contain(roots, (*place)->var))
+            APPEND(arena, kept, *place);
+    return kept;
+}
+
 static const Stmt *find_fragile_in(Facts *facts, Block block);
 
 static const Stmt *find_fragile_in_branches(Facts *facts, const Stmt *stmt) {
@@ -223,6 +275,7 @@ static const Stmt *find_fragile_in_branches(Facts *facts, const Stmt *stmt) {
             add_var(facts->arena, &facts->exposed, *var);
     else
         facts->exposed = filtered(facts->arena, facts->exposed, other.exposed, true);
+    facts->padded = padded_in_both(facts->arena, facts->padded, other.padded);
     return found;
 }
 
@@ -231,16 +284,22 @@ static const Stmt *find_fragile_in_trips(Facts *facts, const Stmt *loop) {
     Arena *arena = facts->arena;
     Block trip = loop->body;
     append_block(arena, &trip, loop->otherwise);
-    if (constancy_of(facts, loop->value) == VARYING) {
-        VarList written = {0};
+    VarList written = {0};
+    if (constancy_of(facts, loop->value) == VARYING)
         collect_written(arena, trip, &written);
-        facts->exposed = filtered(arena, facts->exposed, written, false);
-    }
-    for (VarList seen = facts->exposed;;) {
+    facts->exposed = filtered(arena, facts->exposed, written, false);
+    facts->padded = padded_outside(arena, facts->padded, written);
+    const bool was_in_loop = facts->is_in_loop;
+    facts->is_in_loop = true;
+    VarList seen = facts->exposed;
+    for (bool is_first = true;; is_first = false) {
         const Stmt *found = find_fragile_in(facts, trip);
         const VarList added = filtered(arena, facts->exposed, seen, false);
-        if (found || !added.count)
+        if (found || (!added.count && !(is_first && facts->padded.count))) {
+            facts->padded = padded_outside(arena, facts->padded, written);
+            facts->is_in_loop = was_in_loop;
             return found;
+        }
         FOR_EACH (var, added)
             APPEND(arena, seen, *var);
         facts->exposed = seen;
@@ -254,6 +313,7 @@ static const Stmt *find_fragile_in(Facts *facts, Block block) {
             (facts->nest->kernel->approximates && stmt->value && may_lose_flush(facts, stmt->value)))
             return stmt;
         note_exposure(facts, stmt);
+        note_padded(facts, stmt);
         const Stmt *found = stmt->kind == STMT_IF     ? find_fragile_in_branches(facts, stmt)
                             : stmt->kind == STMT_LOOP ? find_fragile_in_trips(facts, stmt)
                                                       : NULL;

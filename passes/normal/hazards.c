@@ -176,6 +176,24 @@ static bool is_idempotent(Arena *arena, AccessList accesses, Block body) {
     return true;
 }
 
+static bool is_undefined(const Expr *expr, void *context) {
+    (void)context;
+    const Expr *right = expr->count == 2 ? expr->operands[1] : NULL;
+    if (!right || right->op != OP_INT)
+        return false;
+    if (expr->op == OP_SHL || expr->op == OP_SHR)
+        return (uint64_t)right->integer >= (uint64_t)expr->type->size * 8;
+    return (expr->op == OP_DIV || expr->op == OP_REM) && !right->integer;
+}
+
+// nvcc warns of such an operation, which fails a build that makes errors of warnings.
+bool suits_its_shape(Arena *arena, const Nest *nest, RemarkList *remarks) {
+    return !nest->is_shape_guessed || !find_in_block(nest->body, is_undefined, NULL) ||
+           refuse(arena, remarks, 3, nest->kernel->at,
+                  "no launch has a constant block shape, and with the usual one the kernel would divide by "
+                  "zero or shift too far; launch it with a constant block size");
+}
+
 bool settle_races(Arena *arena, Nest *nest, RemarkList *remarks) {
     const AccessList accesses = collect_accesses(arena, nest->body);
     if (nest->is_cooperative)

@@ -91,7 +91,7 @@ const Nest *normalise(Arena *arena, const Kernel *kernel, LaunchList launches, R
     nest->body = remove_dead_code(arena, drop_cancelled_terms(arena, propagate_all(arena, nest->body)));
     if (!nest->is_cooperative)
         find_domain(arena, nest);
-    if (!settle_races(arena, nest, remarks))
+    if (!suits_its_shape(arena, nest, remarks) || !settle_races(arena, nest, remarks))
         return NULL;
     find_overlaps(arena, nest);
     guess_arguments(arena, nest);

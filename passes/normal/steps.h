@@ -52,6 +52,8 @@ VarList find_hidden_constants(Arena *arena, const Nest *nest);
 
 // hazards.c: false, with a remark, if the kernel must be left alone. The first sees the lifted body.
 bool is_free_of_identity(Arena *arena, const Nest *nest, RemarkList *remarks);
+// Whether a guessed block shape, once the body spells it, leaves every operation defined.
+bool suits_its_shape(Arena *arena, const Nest *nest, RemarkList *remarks);
 bool settle_races(Arena *arena, Nest *nest, RemarkList *remarks);
 
 // guesses.c: gives the cost model values for the arguments that are no sizes.

@@ -218,6 +218,53 @@ __global__ void negates_twice(float *a, float *b, int n) {
     b[i] = -a[i];
 }
 
+// The store to `b` hides the constant only in the original.
+// RUN: reads_zero_back normal
+// CHECK-LABEL: == reads_zero_back normal
+// CHECK-NEXT: missed normal (4) at [[@LINE+5]]
+__global__ void reads_zero_back(float *a, float *b, int n) {
+    int i = GLOBAL_X;
+    a[i] = 0;
+    b[i] += 1;
+    a[i] = __expf(a[i] + 0.37f) + b[i];
+}
+
+// RUN: padding_from_last_trip normal
+// CHECK-LABEL: == padding_from_last_trip normal
+// CHECK-NEXT: missed normal (4) at [[@LINE+5]]
+__global__ void padding_from_last_trip(float *a, float *b, int n) {
+    int i = GLOBAL_X;
+    a[i * n] = b[i * n];
+    for (int k = 1; k < n; k++) {
+        b[i * n + k] = __log2f(a[i * n + k - 1]);
+        a[i * n + k] = 1e10f;
+    }
+}
+
+// RUN: sums_in_memory normal --fast-math
+// CHECK-LABEL: == sums_in_memory normal
+// CHECK: __logf(
+__global__ void sums_in_memory(float *a, float *b, int n) {
+    int i = GLOBAL_X;
+    a[2 * i] = 0;
+    a[2 * i + 1] = __expf(a[2 * i + 1]);
+    for (int k = 0; k < 100; k++)
+        a[2 * i] += b[k];
+    if (i == 0)
+        a[2 * i] = 0;
+    a[2 * i] = __logf(a[2 * i]);
+}
+
+// RUN: needs_large_blocks normal
+// CHECK-LABEL: == needs_large_blocks normal
+// CHECK-NEXT: missed normal (3) at [[@LINE+1]]
+__global__ void needs_large_blocks(float *a) {
+    extern __shared__ float s[];
+    s[threadIdx.x] = a[GLOBAL_X];
+    __syncthreads();
+    a[GLOBAL_X] = s[threadIdx.x / (blockDim.x / 512)];
+}
+
 // RUN: ignores_index normal
 // CHECK-LABEL: == ignores_index normal
 // CHECK-NEXT: missed normal (5) at [[@LINE+1]]: the kernel's work does not depend on the thread's index
@@ -360,6 +407,10 @@ void launch(float *a, int *b, dim3 grid, dim3 block) {
     clamps_data<<<grid, block>>>(a, a, *b);
     pads_with_zero<<<grid, block>>>(a, a, *b);
     starts_sum<<<grid, block>>>(a, a, *b);
+    reads_zero_back<<<grid, block>>>(a, a, *b);
+    padding_from_last_trip<<<grid, block>>>(a, a, *b);
+    sums_in_memory<<<grid, block>>>(a, a, *b);
+    needs_large_blocks<<<grid, block, 4096>>>(a);
     ignores_index<<<grid, block>>>(a);
     lone_thread<<<grid, 1>>>(a);
     reads_neighbour<<<grid, block>>>(a);
