@@ -8,9 +8,14 @@
 //   (2) its address is known before the stretch;
 //   (3) it passes no access that may touch the same bytes, if one of the two writes;
 //   (4) for a wide access, pointer, offset and strides are aligned, by proof or by a launch-time check.
+#include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 #include "passes/transform/window.h"
+
+#include <stdlib.h>
+
+enum { LARGE_CONSTANT = 1 << 16 };
 
 // Statements that run straight through, but for branches and lanes.
 typedef struct {
@@ -65,6 +70,49 @@ static bool is_better_inside(const Access *access, const Window *window) {
            poly_mentions(access->bytes, outermost) && !runs_along_rows(window, outermost);
 }
 
+// Whether nothing in the kernel limits the term: it is a parameter, data or a large constant.
+static bool is_unlimited(const Twin *twin, const Term *term) {
+    if (term->degree != 1)
+        return !term->degree && llabs(term->coefficient) >= LARGE_CONSTANT;
+    VarList sources = shared_arrays(twin->arena, twin->body);
+    FOR_EACH (reach, twin->nest->reaches)
+        APPEND(twin->arena, sources, reach->root);
+    const Expr *atom = term->atoms[0];
+    return is_host_value(atom) || reads_memory(atom) ||
+           expr_mentions_any(atom, influenced_by(twin->arena, twin->body, sources));
+}
+
+// Two large terms can cancel, as in `(key - least) * 4`, and overflow once they are multiplied out.
+static bool scales_difference(const Expr *expr, void *context) {
+    const Twin *twin = context;
+    for (int i = 0; expr->op == OP_MUL && i < expr->count; i++) {
+        const Poly factor = poly_of(twin->arena, expr->operands[i]);
+        int large = 0, unlimited = 0;
+        bool subtracts = false;
+        FOR_EACH (term, factor)
+            large += term->degree || is_unlimited(twin, term);
+        for (int t = 0; large > 1 && t < factor.count; t++)
+            if (is_unlimited(twin, &factor.items[t])) {
+                unlimited++;
+                subtracts |= factor.items[t].coefficient < 0;
+            }
+        if (subtracts || unlimited > 1)
+            return true;
+    }
+    return false;
+}
+
+// The guard checks that regrouping makes no index overflow, but only where it knows the array's reach.
+static const Expr *safe_to_regroup(Twin *twin, const Expr *place) {
+    FOR_EACH (reach, twin->nest->reaches)
+        if (reach->root == place->var && reach->spans.count)
+            return place;
+    if (!find_in_expr(place->operands[0], scales_difference, twin))
+        return place;
+    return element(twin->arena, place->type, place->var, cast(twin->arena, &type_llong, place->operands[0]),
+                   place->count > 1 ? place->operands[1] : NULL);
+}
+
 static void add_window(Stretch *stretch, const Access *access) {
     Twin *twin = stretch->twin;
     Window *window = NEW(twin->arena, Window);
@@ -79,6 +127,7 @@ static void add_window(Stretch *stretch, const Access *access) {
                         access->root->name);
         return;
     }
+    window->like = safe_to_regroup(twin, window->like);
     APPEND(twin->arena, stretch->windows, window);
 }
 

@@ -153,6 +153,16 @@ __global__ void odd_rows(float *out, const float *a) {
     out[i] = a[3 * i] + a[3 * i + 1] + a[3 * i + 2];
 }
 
+// Neither `key` nor `least` may be multiplied alone in an int.
+// RUN: terms_cancel vectorize vectorize.bytes=16
+// CHECK-LABEL: == terms_cancel vectorize
+// CHECK: cuhone::load<16>(&a_in[0], &a[(long long)key * 4{{.*}} - (long long)least * 4
+// CHECK: applied vectorize at [[@LINE+3]]
+__global__ void terms_cancel(float *out, const float *a, const int *keys, int least) {
+    int i = GLOBAL_X, key = keys[i];
+    out[i] = a[(key - least) * 4] + a[(key - least) * 4 + 3];
+}
+
 void launch(float *a, Pair *pairs, int *where, dim3 grid, dim3 block, int n) {
     doubles<<<grid, block>>>(a, a);
     fields<<<grid, block>>>(a, pairs);
@@ -165,4 +175,5 @@ void launch(float *a, Pair *pairs, int *where, dim3 grid, dim3 block, int n) {
     leftover_carries<<<grid, block>>>(a, n);
     output_in_place<<<grid, block>>>(a, a);
     odd_rows<<<grid, block>>>(a, a);
+    terms_cancel<<<grid, block>>>(a, a, where, n);
 }
