@@ -46,7 +46,8 @@ static bool may_trap(const Expr *expr, void *context) {
 }
 
 // Adds what the test can read beyond the find. What the first trip reads in any case does not count.
-static bool bound_loads(Arena *arena, const Stmt *loop, Block test, Ranges ranges, ReachList *reaches) {
+static bool bound_loads(Arena *arena, const Stmt *loop, Block test, Ranges ranges, ReachList *reaches,
+                        Needs *needs) {
     VarList changing = {0};
     collect_declared(arena, block_of(arena, loop), &changing);
     const AccessList loads = collect_accesses(arena, test);
@@ -56,6 +57,13 @@ static bool bound_loads(Arena *arena, const Stmt *loop, Block test, Ranges range
         const Expr *first = enclosure(arena, ranges, poly_expr(arena, load->bytes, &type_llong));
         if (!first || load->root->storage != STORAGE_PARAM)
             return false;
+        // The normal form checks only sums. A lone product, too, may overflow just beyond the find.
+        const int64_t size = load->root->type->element->size;
+        const Term *term = load->bytes.count == 1 ? load->bytes.items : NULL;
+        if (term && load->place->operands[0]->type->size <= 4 &&
+            (term->degree > 1 || (term->degree && term->coefficient != size)))
+            add_need(arena, needs,
+                     (Need){.kind = NEED_FITS, .value = quotient(arena, first, size), .number = 4});
         Reach reach = {.root = load->root};
         const Expr *bytes =
             span_between(arena, int_const(arena, 0), int_const(arena, load->place->type->size - 1));
@@ -97,14 +105,16 @@ static bool try_seek(Twin *twin, const Stmt *loop, Ranges ranges, Block *out) {
     const Expr *enclosed = enclosure(arena, ranges, trips);
     const Block test = bare_test(arena, loop, use(arena, new_var(arena, "finds", &type_bool, STORAGE_LOCAL)));
     ReachList reaches = twin->lookaheads;
+    Needs needs = twin->needs;
     if (!enclosed || find_in_block(test, may_trap, NULL) ||
-        !bound_loads(arena, loop, test, ranges_inside(arena, ranges, loop), &reaches))
+        !bound_loads(arena, loop, test, ranges_inside(arena, ranges, loop), &reaches, &needs))
         return note_missed(
             twin, PASS_SEEK, 2, at,
             "the search over `%s` goes trip by trip: the launcher cannot tell that its test is "
             "safe beyond the find",
             loop->var->name);
     twin->lookaheads = reaches;
+    twin->needs = needs;
     add_need(arena, &twin->needs, (Need){.kind = NEED_FITS, .value = enclosed, .number = 4});
 
     const Var *whole = new_index(arena, arena_format(arena, "%s_whole", loop->var->name), width);
