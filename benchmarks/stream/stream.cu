@@ -126,7 +126,7 @@ static CuhoneStream *open_stream(Workload &work) {
     options.output_bytes = work.output_bytes;
     options.ring_bytes = RING;
     CuhoneError error;
-    CuhoneStream *stream = cuhone_stream_open(&options, &error);
+    CuhoneStream *stream = cuhone_open_stream(&options, &error);
     require(stream, error.message);
     return stream;
 }
@@ -150,7 +150,7 @@ static void compare(const char *name, Workload &work, Buffers &buffers) {
         const double start = cuhone_seconds();
         CuhoneError error;
         stream = stream ? stream : open_stream(work);
-        require(cuhone_stream_run(stream, work.file, -1, &error), error.message);
+        require(cuhone_run_stream(stream, work.file, -1, &error), error.message);
         require(work.checksum == expected, "the stream's output differs from the plain loop's");
         first = first ? first : cuhone_seconds() - start;
     };
@@ -163,7 +163,7 @@ static void compare(const char *name, Workload &work, Buffers &buffers) {
         "  within: read %.3f s, copy %.3f, kernel %.3f, copy back %.3f, sink %.3f; depth %zu, ring %zu MiB\n",
         totals->read_seconds, totals->upload_seconds, totals->kernel_seconds, totals->download_seconds,
         totals->sink_seconds, totals->depth, totals->ring_bytes >> 20);
-    cuhone_stream_close(stream);
+    cuhone_close_stream(stream);
 }
 
 int main(int count, char **arguments) {

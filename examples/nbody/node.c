@@ -94,7 +94,7 @@ void open_node(Node *node, const Options *options, int rank) {
         require(advance_on_gpu(node->gpu, node->bodies, options->bodies, 0, 1, node->next),
                 "the GPU does not work");
         node->controllers[GPU] =
-            open_controller((CuhoneControllerOptions){.limits = &options->gpu_limits, .gpu = node->gpu});
+            open_controller((CuhoneControllerOptions){.limits = &options->gpu_limits, .ordinal = node->gpu});
     }
 
     const CuhoneElement cpu = {sizeof cpu, run_on_cpu, node, options->threads, node->controllers[CPU]};
@@ -126,7 +126,7 @@ void advance_on_node(Node *node, int first, int end) {
             error.message);
     for (int kind = 0; kind < ELEMENT_KINDS && !node->has_warned; kind++) {
         const CuhoneControllerState state = state_of(node->controllers[kind]);
-        node->has_warned = state.verdict == CUHONE_CONFLICT;
+        node->has_warned = state.verdict == CUHONE_VERDICT_CONFLICT;
         if (node->has_warned)
             fprintf(stderr, "nbody: rank %d: %s\n", node->rank, state.explanation);
     }

@@ -63,7 +63,7 @@ static void apply(Options *options, int letter) {
     case 'g': options->uses_gpu = true; break;
     case 'P': options->gpu_limits.max_watts = number(1); break;
     case 'T': options->gpu_limits.max_celsius = number(1); break;
-    case 'E': options->gpu_limits.min_performance = number(1) / 100.0; break;
+    case 'E': options->gpu_limits.min_performance_share = number(1) / 100.0; break;
     case 'c': options->cpu_sensor = optarg; break;
     case 'C': options->cpu_limits.max_celsius = number(1); break;
     case 'l': options->listen = optarg; break;
@@ -100,7 +100,7 @@ Options read_options(int count, char **words) {
         .bodies = 8192, .steps = 10, .threads = 1, .gpu_limits = none, .cpu_limits = none, .slow_rank = -1};
     for (int letter = 0; (letter = getopt_long(count, words, "", known, NULL)) != -1;)
         apply(&options, letter);
-    options.cpu_limits.min_performance = options.gpu_limits.min_performance;
+    options.cpu_limits.min_performance_share = options.gpu_limits.min_performance_share;
     require(optind == count, "%s", USAGE);
     require(options.uses_gpu || !(options.gpu_limits.max_watts + options.gpu_limits.max_celsius > 0),
             "--max-power and --max-temperature need --gpu");

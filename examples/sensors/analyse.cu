@@ -154,14 +154,14 @@ static bool analyse(int input, int output, CuhoneError *error) {
     options.chunk_bytes = BATCH_PACKETS * sizeof(Packet);
     options.output_bytes = BATCH_PACKETS * sizeof(Verdict);
 
-    CuhoneStream *stream = cuhone_stream_open(&options, error);
-    const bool is_done = stream && cuhone_stream_run(stream, input, output, error);
+    CuhoneStream *stream = cuhone_open_stream(&options, error);
+    const bool is_done = stream && cuhone_run_stream(stream, input, output, error);
     if (is_done) {
         const CuhoneStreamTotals *totals = cuhone_stream_totals(stream);
         printf("analysed %zu packets in %.3f s, at %.0f MB/s\n", size_t(totals->input_bytes / sizeof(Packet)),
                totals->seconds, totals->input_bytes / totals->seconds / 1e6);
     }
-    cuhone_stream_close(stream);
+    cuhone_close_stream(stream);
     return is_done;
 }
 

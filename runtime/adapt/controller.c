@@ -93,7 +93,7 @@ void cuhone_controller_state(CuhoneController *controller, CuhoneControllerState
 static void tell_pacer(const CuhoneController *controller, int change) {
     __typeof__(cuhone_hand_over_gpu) *const hand_over = dlsym(RTLD_DEFAULT, "cuhone_hand_over_gpu");
     if (hand_over && controller->gpu)
-        hand_over(controller->options.gpu, change);
+        hand_over(controller->options.ordinal, change);
 }
 
 static bool start(CuhoneController *controller, const CuhoneControllerOptions *given, CuhoneError *error) {
@@ -104,7 +104,7 @@ static bool start(CuhoneController *controller, const CuhoneControllerOptions *g
     if (options->max_parallelism < 0)
         return cuhone_fail(error, "max_parallelism must not be negative");
     if (!options->sense) {
-        controller->gpu = cuhone_gpu_by_ordinal(options->gpu, error);
+        controller->gpu = cuhone_gpu_by_ordinal(options->ordinal, error);
         if (!controller->gpu || !cuhone_tighten_limits(&limits, error))
             return false;
     }

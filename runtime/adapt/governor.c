@@ -63,9 +63,9 @@ static void choose(CuhoneGovernor *governor) {
     state->parallelism = (int)ceil(level * governor->max_parallelism);
     state->duty = level / cuhone_chosen_parallelism(governor);
     state->saves_energy = allowed < (state->saves_energy ? ROOM_FOR_FASTEST_TWIN : 1);
-    state->verdict = allowed >= 1         ? CUHONE_FREE
-                     : by_power < by_heat ? CUHONE_HOLDING_POWER
-                                          : CUHONE_HOLDING_TEMPERATURE;
+    state->verdict = allowed >= 1         ? CUHONE_VERDICT_FREE
+                     : by_power < by_heat ? CUHONE_VERDICT_HOLDING_POWER
+                                          : CUHONE_VERDICT_HOLDING_TEMPERATURE;
 }
 
 // Each of these four returns whether it found trouble, and then explains it in `words`.
@@ -84,7 +84,7 @@ static bool is_stalled(const CuhoneGovernor *governor) {
 
 static bool idles_too_high(const CuhoneGovernor *governor, CuhoneError *words) {
     const CuhoneControllerState *state = &governor->state;
-    if (!is_stalled(governor) || state->verdict != CUHONE_HOLDING_POWER ||
+    if (!is_stalled(governor) || state->verdict != CUHONE_VERDICT_HOLDING_POWER ||
         !(state->watts > governor->limits.max_watts))
         return false;
     cuhone_fail(words, "cannot hold %g W: the device draws %.0f W with the program all but stopped",
@@ -94,7 +94,7 @@ static bool idles_too_high(const CuhoneGovernor *governor, CuhoneError *words) {
 
 static bool idles_too_hot(const CuhoneGovernor *governor, CuhoneError *words) {
     const CuhoneControllerState *state = &governor->state;
-    if (!is_stalled(governor) || state->verdict != CUHONE_HOLDING_TEMPERATURE ||
+    if (!is_stalled(governor) || state->verdict != CUHONE_VERDICT_HOLDING_TEMPERATURE ||
         !(state->celsius >= governor->limits.max_celsius))
         return false;
     cuhone_fail(words, "cannot hold %g C: the device stays at %.0f C with the program all but stopped",
@@ -107,17 +107,17 @@ static bool is_too_slow(const CuhoneGovernor *governor, CuhoneError *words) {
     const double level = chosen_level(governor);
     const double rate = cuhone_performance_at(&governor->model, level, cuhone_chosen_parallelism(governor));
     const double share = isnan(rate) ? level : rate / cuhone_performance_at(&governor->model, 1, 1);
-    if (!(share < limits->min_performance) && !(rate < limits->min_work_per_second))
+    if (!(share < limits->min_performance_share) && !(rate < limits->min_work_per_second))
         return false;
 
     char cause[64] = "running freely";
-    if (governor->state.verdict == CUHONE_HOLDING_POWER)
+    if (governor->state.verdict == CUHONE_VERDICT_HOLDING_POWER)
         snprintf(cause, sizeof cause, "holding %g W", limits->max_watts);
-    if (governor->state.verdict == CUHONE_HOLDING_TEMPERATURE)
+    if (governor->state.verdict == CUHONE_VERDICT_HOLDING_TEMPERATURE)
         snprintf(cause, sizeof cause, "holding %g C", limits->max_celsius);
-    if (share < limits->min_performance)
+    if (share < limits->min_performance_share)
         cuhone_fail(words, "%s leaves %.0f %% of full speed, and the minimum is %g %%", cause, 100 * share,
-                    100 * limits->min_performance);
+                    100 * limits->min_performance_share);
     else
         cuhone_fail(words, "%s gives %.3g units of work a second, and the minimum is %g", cause, rate,
                     limits->min_work_per_second);
@@ -138,7 +138,7 @@ static void judge(CuhoneGovernor *governor, double now) {
     const bool is_conflict = now - governor->trouble_since >= (is_hot ? THERMAL_PATIENCE : PATIENCE);
     snprintf(state->explanation, sizeof state->explanation, "%s", is_conflict ? words.message : "");
     if (is_conflict)
-        state->verdict = CUHONE_CONFLICT;
+        state->verdict = CUHONE_VERDICT_CONFLICT;
 }
 
 void cuhone_govern(CuhoneGovernor *governor, const CuhoneObservation *observation) {

@@ -10,7 +10,7 @@
 const CuhoneLimitVariable cuhone_limit_variables[CUHONE_LIMIT_VARIABLE_COUNT] = {
     {"CUHONE_MAX_POWER", offsetof(CuhoneLimits, max_watts), 1, 100000, 1, true},
     {"CUHONE_MAX_TEMPERATURE", offsetof(CuhoneLimits, max_celsius), 1, 150, 1, true},
-    {"CUHONE_MIN_PERFORMANCE", offsetof(CuhoneLimits, min_performance), 1, 100, 0.01, false},
+    {"CUHONE_MIN_PERFORMANCE", offsetof(CuhoneLimits, min_performance_share), 1, 100, 0.01, false},
 };
 
 double *cuhone_limit_field(CuhoneLimits *limits, const CuhoneLimitVariable *variable) {
@@ -51,11 +51,11 @@ bool cuhone_take_limits(CuhoneLimits *limits, const CuhoneLimits *given, CuhoneE
     if (given && !TAKE_SIZED(limits, given, error))
         return false;
     if (!is_limit(limits->max_watts) || !is_limit(limits->max_celsius) ||
-        !is_limit(limits->min_performance) || !is_limit(limits->min_work_per_second))
+        !is_limit(limits->min_performance_share) || !is_limit(limits->min_work_per_second))
         return cuhone_fail(error, "a limit must be a positive number, or 0 for none");
-    if (limits->min_performance > 1)
-        return cuhone_fail(error, "min_performance is %g, but it is a share, from 0 to 1",
-                           limits->min_performance);
+    if (limits->min_performance_share > 1)
+        return cuhone_fail(error, "min_performance_share is %g, but it is a share, from 0 to 1",
+                           limits->min_performance_share);
     return true;
 }
 

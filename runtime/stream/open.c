@@ -55,7 +55,7 @@ static bool open_on_device(CuhoneStream *stream, CuhoneError *error) {
     return opened;
 }
 
-CuhoneStream *cuhone_stream_open(const CuhoneStreamOptions *options, CuhoneError *error) {
+CuhoneStream *cuhone_open_stream(const CuhoneStreamOptions *options, CuhoneError *error) {
     CuhoneStream *stream = calloc(1, sizeof *stream);
     if (!stream) {
         cuhone_fail(error, "out of memory");
@@ -68,7 +68,7 @@ CuhoneStream *cuhone_stream_open(const CuhoneStreamOptions *options, CuhoneError
     }
     if (open_on_device(stream, error))
         return stream;
-    cuhone_stream_close(stream);
+    cuhone_close_stream(stream);
     return NULL;
 }
 
@@ -76,7 +76,7 @@ const CuhoneStreamTotals *cuhone_stream_totals(const CuhoneStream *stream) {
     return &stream->totals;
 }
 
-void cuhone_stream_close(CuhoneStream *stream) {
+void cuhone_close_stream(CuhoneStream *stream) {
     if (!stream)
         return;
     CALL_DRIVER(cuCtxPushCurrent, stream->context);

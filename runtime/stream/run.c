@@ -167,7 +167,7 @@ static void flow(Run *run) {
         CALL_DRIVER(cuStreamSynchronize, stream->engines[engine]); // later chunks may still be on the GPU
 }
 
-bool cuhone_stream_run(CuhoneStream *stream, int input, int output, CuhoneError *error) {
+bool cuhone_run_stream(CuhoneStream *stream, int input, int output, CuhoneError *error) {
     if (atomic_exchange(&stream->is_running, true))
         return cuhone_fail(error, "the stream is running already; open one for each thread");
     const double start = cuhone_now();

@@ -26,7 +26,7 @@ static void refuses(CuhoneLimits limits, const char *reason) {
 static void refuses_what_it_cannot_hold(void) {
     refuses((CuhoneLimits){.max_watts = -1}, "a limit must be a positive number");
     refuses((CuhoneLimits){.max_celsius = NAN}, "a limit must be a positive number");
-    refuses((CuhoneLimits){.min_performance = 80}, "it is a share");
+    refuses((CuhoneLimits){.min_performance_share = 80}, "it is a share");
     refuses((CuhoneLimits){.max_celsius = 70}, "no sensor gives the temperature");
     CuhoneError error;
     CHECK(!cuhone_open_controller(&(CuhoneControllerOptions){0}, &error));
@@ -49,7 +49,7 @@ static void slows_work_and_reports_a_conflict(void) {
     CHECK(controller);
     CuhoneControllerState state = {.size = sizeof state};
     int parallelism = 0;
-    while (state.verdict != CUHONE_CONFLICT) {
+    while (state.verdict != CUHONE_VERDICT_CONFLICT) {
         parallelism = cuhone_begin_work(controller);
         cuhone_sleep(0.005);
         cuhone_end_work(controller, 1);

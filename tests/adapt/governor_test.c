@@ -24,7 +24,7 @@ static void check_power_settles(double watts) {
     printf("    %.1f W, from %.1f to %.1f\n", held.watts, held.least_watts, held.most_watts);
     CHECK_BETWEEN(held.least_watts, 0.95 * watts, watts);
     CHECK_BETWEEN(held.most_watts, 0.99 * watts, 1.05 * watts);
-    CHECK(state->verdict == CUHONE_HOLDING_POWER && !held.had_conflict);
+    CHECK(state->verdict == CUHONE_VERDICT_HOLDING_POWER && !held.had_conflict);
 }
 
 static void holds_power(const char *name, Board board, Program program, double watts) {
@@ -68,7 +68,7 @@ static void follows_phases(void) {
     simulation.program.watts = 100;
     simulate(&simulation, 2);
     CHECK_BETWEEN(simulate(&simulation, 30).work_per_second, 0.999, 1.001);
-    CHECK(state->verdict == CUHONE_FREE && !state->saves_energy);
+    CHECK(state->verdict == CUHONE_VERDICT_FREE && !state->saves_energy);
     simulation.program.watts = 550;
     check_power_settles(400);
 }
@@ -110,9 +110,9 @@ static void holds_temperature(const char *name, Board board, Program program, do
 static void holds_the_stricter_limit(void) {
     start("two maxima", LARGE, HOT, (CuhoneLimits){.max_watts = 500, .max_celsius = 55});
     simulate(&simulation, 6);
-    CHECK(state->verdict == CUHONE_HOLDING_POWER);
+    CHECK(state->verdict == CUHONE_VERDICT_HOLDING_POWER);
     const Stretch stretch = simulate(&simulation, 200);
-    CHECK(state->verdict == CUHONE_HOLDING_TEMPERATURE);
+    CHECK(state->verdict == CUHONE_VERDICT_HOLDING_TEMPERATURE);
     CHECK(stretch.most_watts < 525 && stretch.most_celsius < 56);
 }
 
@@ -120,7 +120,7 @@ static void conflicts(CuhoneLimits limits, const char *explanation) {
     start(explanation, LARGE, HOT, limits);
     CHECK(!simulate(&simulation, 2).had_conflict);
     simulate(&simulation, 20);
-    CHECK(state->verdict == CUHONE_CONFLICT);
+    CHECK(state->verdict == CUHONE_VERDICT_CONFLICT);
     CHECK_HAS(state->explanation, explanation);
 }
 
@@ -129,14 +129,15 @@ static void explains_conflicts(void) {
     conflicts((CuhoneLimits){.max_celsius = 30}, "cannot hold 30 C: the device stays at 3");
     conflicts((CuhoneLimits){.min_work_per_second = 2}, "running freely gives 1 units of work a second");
     conflicts((CuhoneLimits){.max_celsius = 45, .min_work_per_second = 0.9}, "holding 45 C gives 0.");
-    conflicts((CuhoneLimits){.max_watts = 400, .min_performance = 0.8},
+    conflicts((CuhoneLimits){.max_watts = 400, .min_performance_share = 0.8},
               "of full speed, and the minimum is 80 %");
     CHECK_BETWEEN(simulate(&simulation, 5).watts, 390, 410);
     simulation.program.watts = 300;
     simulate(&simulation, 3);
-    CHECK(state->verdict == CUHONE_HOLDING_POWER && !state->explanation[0]);
+    CHECK(state->verdict == CUHONE_VERDICT_HOLDING_POWER && !state->explanation[0]);
 
-    start("a minimum that is met", LARGE, HOT, (CuhoneLimits){.max_watts = 400, .min_performance = 0.45});
+    start("a minimum that is met", LARGE, HOT,
+          (CuhoneLimits){.max_watts = 400, .min_performance_share = 0.45});
     CHECK(!simulate(&simulation, 30).had_conflict);
 }
 

@@ -111,7 +111,7 @@ Stretch simulate(Simulation *simulation, double seconds) {
         stretch.celsius += celsius(simulation) * STEP / seconds;
         stretch.most_celsius = fmax(stretch.most_celsius, celsius(simulation));
         stretch.twin_changes += state->saves_energy != saved_energy;
-        stretch.had_conflict |= state->verdict == CUHONE_CONFLICT;
+        stretch.had_conflict |= state->verdict == CUHONE_VERDICT_CONFLICT;
     }
     stretch.watts = (joules_ago(simulation, 0) - joules) / seconds;
     stretch.work_per_second = (simulation->work - work) / seconds;

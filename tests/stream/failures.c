@@ -87,12 +87,12 @@ static void bad_descriptors_are_errors(void) {
 
 static bool run_again(Rig *rig, CuhoneChunk *chunk, CuhoneError *error) {
     (void)chunk;
-    return cuhone_stream_run(rig->stream, STDIN_FILENO, -1, error);
+    return cuhone_run_stream(rig->stream, STDIN_FILENO, -1, error);
 }
 
 static bool is_refused(const CuhoneStreamOptions *options, const char *message) {
     CuhoneError error;
-    return !cuhone_stream_open(options, NULL) && !cuhone_stream_open(options, &error) &&
+    return !cuhone_open_stream(options, NULL) && !cuhone_open_stream(options, &error) &&
            strstr(error.message, message);
 }
 

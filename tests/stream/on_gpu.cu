@@ -53,13 +53,13 @@ int main() {
     options.chunk_bytes = options.output_bytes = 4096;
     options.record_bytes = sizeof(unsigned);
     CuhoneError error;
-    CuhoneStream *stream = cuhone_stream_open(&options, &error); // before anything has made a context
+    CuhoneStream *stream = cuhone_open_stream(&options, &error); // before anything has made a context
     CHECK(stream);
     const auto run = [&](int input) {
         const unsigned zero = 0;
         CHECK(cudaMemcpyToSymbolAsync(carry, &zero, sizeof zero) == cudaSuccess);
         test.sums.clear();
-        return cuhone_stream_run(stream, input, -1, &error);
+        return cuhone_run_stream(stream, input, -1, &error);
     };
 
     int ends[2];
@@ -77,5 +77,5 @@ int main() {
     CHECK(!run(file) && cuhone_stream_totals(stream)->chunks <= test.faulty_chunk);
     CHECK(std::equal(test.sums.begin(), test.sums.end(), expected.begin()));
     printf("passed; the faulty kernel gave: %s\n", error.message);
-    cuhone_stream_close(stream);
+    cuhone_close_stream(stream);
 }

@@ -82,13 +82,13 @@ void open_rig(Rig *rig) {
     options->context = rig;
     options->chunk_bytes = CHUNK;
     options->output_bytes = options->output_bytes ?: CHUNK;
-    rig->stream = cuhone_stream_open(options, &rig->error);
+    rig->stream = cuhone_open_stream(options, &rig->error);
     CHECK(rig->stream);
 }
 
 bool run_rig(Rig *rig, int input, int output) {
     rig->launched = rig->computed = rig->sunk = rig->sunk_bytes = 0;
-    const bool succeeded = cuhone_stream_run(rig->stream, input, output, &rig->error);
+    const bool succeeded = cuhone_run_stream(rig->stream, input, output, &rig->error);
     const CuhoneStreamTotals *totals = cuhone_stream_totals(rig->stream);
     CHECK(totals->chunks == rig->sunk && totals->input_bytes == rig->sunk_bytes);
     CHECK(succeeded || !cuda_double.queued);
@@ -97,7 +97,7 @@ bool run_rig(Rig *rig, int input, int output) {
 }
 
 void close_rig(Rig *rig) {
-    cuhone_stream_close(rig->stream);
+    cuhone_close_stream(rig->stream);
     CHECK(!cuda_double.pinned_bytes && !cuda_double.device_bytes && !cuda_double.objects);
 }
 

@@ -31,7 +31,7 @@ static void warn_once(Gpu *gpu, const char *message) {
 }
 
 static void open_controller(Gpu *gpu) {
-    const CuhoneControllerOptions options = {.size = sizeof options, .gpu = (int)(gpu - gpus)};
+    const CuhoneControllerOptions options = {.size = sizeof options, .ordinal = (int)(gpu - gpus)};
     CuhoneError error;
     is_own_controller = true;
     gpu->controller = cuhone_open_controller(&options, &error);
@@ -78,10 +78,10 @@ bool cuhone_pause_gpu(int ordinal) {
         cuhone_begin_work(gpu->controller);
         cuhone_controller_state(gpu->controller, &state);
     }
-    if (state.verdict == CUHONE_CONFLICT)
+    if (state.verdict == CUHONE_VERDICT_CONFLICT)
         warn_once(gpu, state.explanation);
     pthread_mutex_unlock(&gpu->lock);
-    return state.verdict != CUHONE_FREE;
+    return state.verdict != CUHONE_VERDICT_FREE;
 }
 
 void cuhone_hand_over_gpu(int ordinal, int change) {

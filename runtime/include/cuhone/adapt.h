@@ -18,8 +18,8 @@ typedef struct {
     size_t size;
     double max_watts;
     double max_celsius;
-    double min_performance;     // as a share of the unhindered speed, up to 1
-    double min_work_per_second; // in the units of cuhone_end_work()
+    double min_performance_share; // of the unhindered speed, up to 1: 0.6 is --min-performance 60
+    double min_work_per_second;   // in the units of cuhone_end_work()
 } CuhoneLimits;
 
 // What a sensor of your own reads. Fields start as NAN, which means unknown.
@@ -33,16 +33,16 @@ typedef struct {
     size_t size;
     const CuhoneLimits *limits; // or NULL; for a GPU, those of `cuhone run` and `cuhone meter` apply too
     int max_parallelism;        // the most threads or blocks that the program can use; 0 if it has no choice
-    int gpu;                    // CUDA's number of the GPU to watch, unless there is a `sense`
+    int ordinal;                // CUDA's number of the GPU to watch, unless there is a `sense`
     void (*sense)(void *context, CuhoneFeedback *feedback); // called on the controller's thread
     void *context;
 } CuhoneControllerOptions;
 
 typedef enum {
-    CUHONE_FREE,                // no limit slows the program
-    CUHONE_HOLDING_POWER,       // it is slowed to hold max_watts
-    CUHONE_HOLDING_TEMPERATURE, // or max_celsius
-    CUHONE_CONFLICT,            // the limits cannot all be held
+    CUHONE_VERDICT_FREE,                // no limit slows the program
+    CUHONE_VERDICT_HOLDING_POWER,       // it is slowed to hold max_watts
+    CUHONE_VERDICT_HOLDING_TEMPERATURE, // or max_celsius
+    CUHONE_VERDICT_CONFLICT,            // the limits cannot all be held
 } CuhoneVerdict;
 
 typedef struct {

@@ -54,14 +54,14 @@ typedef struct {
 } CuhoneStreamTotals;
 
 // On the thread's current device. One stream serves any number of runs, one at a time.
-CUHONE_API CuhoneStream *cuhone_stream_open(const CuhoneStreamOptions *options, CuhoneError *error);
+CUHONE_API CuhoneStream *cuhone_open_stream(const CuhoneStreamOptions *options, CuhoneError *error);
 
 // Streams the descriptor `input` from its position to its end. Output goes to the descriptor `output`, unless
 // that is -1, and then to the sink. After a failure, everything before it has reached the sink and nothing
 // behind it has. A file is left just past the last chunk that did. Input that ends inside a record fails.
-CUHONE_API bool cuhone_stream_run(CuhoneStream *stream, int input, int output, CuhoneError *error);
+CUHONE_API bool cuhone_run_stream(CuhoneStream *stream, int input, int output, CuhoneError *error);
 
 // Of the last run, also if it failed. Valid until the next.
 CUHONE_API const CuhoneStreamTotals *cuhone_stream_totals(const CuhoneStream *stream);
 
-CUHONE_API void cuhone_stream_close(CuhoneStream *stream);
+CUHONE_API void cuhone_close_stream(CuhoneStream *stream);
