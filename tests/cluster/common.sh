@@ -4,7 +4,7 @@ cases=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 # shellcheck source=tests/cli/common.sh
 source "$cases/../cli/common.sh"
 
-unset CUHONE_CLUSTER CUHONE_HISTORY CUDA_VISIBLE_DEVICES SLURMD_NODENAME
+unset CUHONE_CLUSTER_HISTORY CUHONE_HISTORY CUDA_VISIBLE_DEVICES SLURMD_NODENAME
 export XDG_STATE_HOME=$sandbox/state CUHONE_LOCK_DIR=$sandbox LD_LIBRARY_PATH=$NVML_DOUBLE
 history=$XDG_STATE_HOME/cuhone/cluster
 

@@ -28,7 +28,7 @@ class Samples(unittest.TestCase):
         self.env = {
             "PATH": os.environ["PATH"],
             "HOME": str(self.folder),
-            "CUHONE_CLUSTER": str(self.folder / "cluster"),
+            "CUHONE_CLUSTER_HISTORY": str(self.folder / "cluster"),
             "CUHONE_LOCK_DIR": str(self.folder),
             "LD_LIBRARY_PATH": os.environ["NVML_DOUBLE"],
             "NVML_DOUBLE_TRACE": str(self.folder / "gpus.trace"),

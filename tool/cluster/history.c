@@ -83,8 +83,8 @@ static Database *open_locked(ClusterHistory *history) {
     if (history->lock >= 0 && flock(history->lock, LOCK_EX) == 0)
         return open_database(arena, path_join(arena, history->folder, "history.db"), &schema);
     Database *none = NEW(arena, Database);
-    none->error =
-        arena_format(arena, "cannot lock %s: %s; --history names another folder", lock, strerror(errno));
+    none->error = arena_format(arena, "cannot lock %s: %s; --cluster-history names another folder", lock,
+                               strerror(errno));
     return none;
 }
 

@@ -139,7 +139,7 @@ int carry_out_order(Arena *arena, const char *path) {
             ? run_once(arena, &order, job)
             : print_error(
                   "%s is missing, damaged or from a newer cuhone; the history must be in a folder that "
-                  "the nodes share, and --history names one",
+                  "the nodes share, and --cluster-history names one",
                   path);
     json_decref(object);
     return status;

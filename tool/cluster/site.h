@@ -14,7 +14,8 @@ typedef struct {
 enum { SITE_HISTORY, SITE_PARTITION, SITE_LOCAL, SITE_REST, SITE_OVERHEAT, SITE_FLAG_COUNT };
 
 #define SITE_FLAGS                                                                                           \
-    [SITE_HISTORY] = {"--history", "FOLDER", "the cluster's history, in a folder that the nodes share"},     \
+    [SITE_HISTORY] = {"--cluster-history", "FOLDER",                                                         \
+                      "the cluster's history, in a folder that the nodes share"},                            \
     [SITE_PARTITION] = {"--partition", "NAME", "keep to this partition of Slurm"},                           \
     [SITE_LOCAL] = {"--local", NULL, "use this machine's GPUs, even if there is a Slurm"},                   \
     [SITE_REST] = {"--rest", "SECONDS", "the least rest of a failed or worn node (300); 0 for no rests"},    \

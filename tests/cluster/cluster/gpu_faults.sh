@@ -49,7 +49,7 @@ lacks logs "cannot move"
 for name in one two; do job $name 'echo $SLURMD_NODENAME >>$0.nodes' '"gpu_memory_mb": 4000'; done >large.json
 exits 0 cuhone submit --dry-run large.json
 has out "not $xid: rests after a failure"
-exits 0 cuhone submit --detach --history fresh large.json
+exits 0 cuhone submit --detach --cluster-history fresh large.json
 eventually test -s one.nodes -a -s two.nodes
 is "$(sort -u one.nodes two.nodes)" "$(tr -d "$xid" <<<gh)"
 cat fresh/batches/*/*.log >logs

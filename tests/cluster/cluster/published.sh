@@ -72,7 +72,7 @@ is "$(figure 'cluster["job_joules"] > 0 and nodes["h"]["gpu"]')" "GeForce gtx970
 odd='h %j $(touch x) `touch x`'
 printf '%s\n' '{"name": "--a/$(touch x) %j", "run": ["echo", "$(touch x) *"]}' >odd.json
 job mistaken 'exit 3' >>odd.json
-exits 1 cuhone submit --poll 0.3 --history "$odd" odd.json -- --time=5
+exits 1 cuhone submit --poll 0.3 --cluster-history "$odd" odd.json -- --time=5
 has "$odd"/batches/*/1.log '$(touch x) *'
 has out "mistaken: failed on"
 has out "1 job done, 1 failed"
@@ -97,22 +97,22 @@ is "$(figure 'cluster["failures"]')" 4
 
 # A waiting job leaves a node that goes down.
 job moved 'echo $SLURMD_NODENAME >moved.node' '"class": "balanced", "architecture": "sm_30"' >moved.json
-exits 0 cuhone submit --detach --history fresh moved.json -- --hold
+exits 0 cuhone submit --detach --cluster-history fresh moved.json -- --hold
 is "$(squeue -h -n moved -o %x)" a,b,d,e,f,g,h
 scontrol update NodeName=c State=DOWN Reason="power supply"
-exits 0 cuhone submit --resume --detach --history fresh moved.json
+exits 0 cuhone submit --resume --detach --cluster-history fresh moved.json
 is "$(squeue -h -n moved -o %x)" a,b,c,g,h
-exits 0 cuhone nodes --failures --history fresh
+exits 0 cuhone nodes --failures --cluster-history fresh
 has out "c     down (power supply)"
 
 # A job whose only node rests waits for it, until another that it fits comes back.
 scontrol update NodeName=g State=DRAIN Reason="new fans"
 scontrol update NodeName=h State=DOWN Reason="power supply"
-exits 0 cuhone nodes --history fresh
+exits 0 cuhone nodes --cluster-history fresh
 scontrol update NodeName=h State=RESUME
 eventually state_is h 'idle$'
 job patient true '"gpu_memory_mb": 4000' >patient.json
-cuhone submit --poll 0.3 --rest 1000 --history fresh patient.json >out 2>err &
+cuhone submit --poll 0.3 --rest 1000 --cluster-history fresh patient.json >out 2>err &
 follower=$!
 is_delayed() { [[ $(squeue -h -n patient -o %r) == BeginTime ]]; }
 eventually is_delayed

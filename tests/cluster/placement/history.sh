@@ -60,5 +60,5 @@ cp "$history/history.db" before.db
 exits 1 cuhone nodes --local
 has err "use a newer cuhone"
 cmp before.db "$history/history.db"
-exits 1 cuhone nodes --local --history record.json
-has err "--history names another folder"
+exits 1 cuhone nodes --local --cluster-history record.json
+has err "--cluster-history names another folder"
