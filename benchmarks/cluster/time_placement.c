@@ -41,7 +41,7 @@ static DemandList draw_jobs(Arena *arena) {
             .bound = (Bound)below(BOUND_UNKNOWN + 1),
             .thread_registers = 16 + below(200),
             .shared_bytes = below(100000),
-            .memory_mb = below(60000),
+            .memory_mib = below(60000),
             .seconds = below(24) * SECONDS_AN_HOUR,
         };
         demand_feature(arena, &job, features[below(COUNT_OF(features))]);

@@ -9,7 +9,7 @@ mkdir "$sandbox/work" "$sandbox/tmp"
 cd "$sandbox/work"
 export TMPDIR=$sandbox/tmp CUHONE_CACHE=off
 export CUHONE_CACHE_DIR=$sandbox/cache CCACHE_DIR=$sandbox/ccache
-unset CUHONE_OPTIONS CUHONE_NVCC CUHONE_CACHE_MB
+unset CUHONE_OPTIONS CUHONE_NVCC CUHONE_CACHE_MIB
 PATH=$(dirname "$CUHONE"):$(dirname "$NVCC"):$PATH
 
 fail() {

@@ -83,10 +83,10 @@ static void test_diagnosis(void) {
 static void test_cards(void) {
     CHECK(card_named("NVIDIA GeForce GTX 280").architecture == 13 &&
           card_named("tesla_v100").architecture == 70);
-    CHECK(card_named("a10g").architecture == 86 && card_named("a100").memory_mb == 40960);
-    CHECK(card_named("nvidia_a100-sxm4-80gb").memory_mb == 81920 &&
-          card_named("a100_1g.5gb").memory_mb == 5120);
-    CHECK(card_named("gh200").memory_mb < card_named("NVIDIA H200").memory_mb);
+    CHECK(card_named("a10g").architecture == 86 && card_named("a100").memory_mib == 40960);
+    CHECK(card_named("nvidia_a100-sxm4-80gb").memory_mib == 81920 &&
+          card_named("a100_1g.5gb").memory_mib == 5120);
+    CHECK(card_named("gh200").memory_mib < card_named("NVIDIA H200").memory_mib);
     CHECK(card_named("sm_86").architecture == 86 && !card_named("rtx_a4000").architecture);
     CHECK(!card_named("cuda10").architecture && !card_named("ext4").architecture &&
           !card_named("rack80").architecture);
@@ -99,14 +99,14 @@ static void test_fit(void) {
     const Node *oldest = &nodes.items[0], *middle = &nodes.items[3], *newest = &nodes.items[7];
     const Demand kmeans = published_demand(&arena, KMEANS);
     CHECK_TEXT(explain_misfit(&arena, &kmeans, oldest), "is sm_13, and float-atomics needs sm_20");
-    CHECK(misfit_of(&(Demand){.memory_mb = 1025}, oldest) == MISFIT_MEMORY);
-    CHECK(misfit_of(&(Demand){.memory_mb = 1024, .shared_bytes = 16 << 10}, oldest) == FITS);
+    CHECK(misfit_of(&(Demand){.memory_mib = 1025}, oldest) == MISFIT_MEMORY);
+    CHECK(misfit_of(&(Demand){.memory_mib = 1024, .shared_bytes = 16 << 10}, oldest) == FITS);
     CHECK(misfit_of(&(Demand){.shared_bytes = 17 << 10}, oldest) == MISFIT_SHARED);
     CHECK(misfit_of(&(Demand){.block_registers = 32 * 1024}, oldest) == MISFIT_BLOCK_REGISTERS);
     CHECK(misfit_of(&(Demand){.thread_registers = 64}, middle) == MISFIT_THREAD_REGISTERS);
     CHECK(misfit_of(&(Demand){.thread_registers = 64}, newest) == FITS);
     CHECK(misfit_of(&(Demand){.constant_bytes = 65 << 10}, newest) == MISFIT_CONSTANT);
-    CHECK(misfit_of(&(Demand){.architecture = 90, .memory_mb = 9}, &(Node){.card = card_named("new")}) ==
+    CHECK(misfit_of(&(Demand){.architecture = 90, .memory_mib = 9}, &(Node){.card = card_named("new")}) ==
           FITS);
 }
 
@@ -147,8 +147,8 @@ static void test_preferences(void) {
     const Demand memory = {.bound = BOUND_BY_MEMORY}, balanced = {.bound = BOUND_BY_NEITHER};
     NodeList nodes = published_nodes(&arena);
     CHECK_TEXT(placed(nodes, copies(10, memory)), "ghghdefcab");
-    CHECK_TEXT(placed(nodes, copies(3, (Demand){.memory_mb = 4000})), "ghg");
-    CHECK_TEXT(placed(nodes, copies(1, (Demand){.memory_mb = 5000})), "-");
+    CHECK_TEXT(placed(nodes, copies(3, (Demand){.memory_mib = 4000})), "ghg");
+    CHECK_TEXT(placed(nodes, copies(1, (Demand){.memory_mib = 5000})), "-");
 
     FOR_EACH (node, nodes)
         node->service = hours(2000, 0);
@@ -160,13 +160,13 @@ static void test_preferences(void) {
 
     nodes.items[7].service = hours(20000, 1);
     nodes.items[7].active_seconds = 19999.0 * SECONDS_AN_HOUR;
-    CHECK_TEXT(placed(nodes, copies(2, (Demand){.memory_mb = 4000, .seconds = 60})), "hg");
+    CHECK_TEXT(placed(nodes, copies(2, (Demand){.memory_mib = 4000, .seconds = 60})), "hg");
     nodes.items[6].service = hours(20000, 2);
-    CHECK_TEXT(placed(nodes, copies(1, (Demand){.memory_mb = 4000, .seconds = 7200})), "g");
+    CHECK_TEXT(placed(nodes, copies(1, (Demand){.memory_mib = 4000, .seconds = 7200})), "g");
 }
 
 static void test_readiness(void) {
-    const Demand large = {.memory_mb = 4000};
+    const Demand large = {.memory_mib = 4000};
     NodeList nodes = published_nodes(&arena);
     nodes.items[6].rest = (Rest){REST_FAILED, 100};
     CHECK_TEXT(placed(nodes, copies(2, large)), "hh");

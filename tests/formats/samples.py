@@ -150,7 +150,7 @@ class Samples(unittest.TestCase):
     def test_import(self):
         self.succeeds(CUHONE, "nodes", "--local", "--import", self.place("nodes.json"))
         wanted = {"name": "gpu01", "seconds": 720 * 3600, "failures": 2, "gpu": "NVIDIA H200", "architecture": 90}
-        self.assert_keeps(wanted | {"memory_mb": 143771, "idle_celsius": 35}, self.rows("nodes")[0])
+        self.assert_keeps(wanted | {"memory_mib": 143771, "idle_celsius": 35}, self.rows("nodes")[0])
         self.refuses_later("nodes.json", "nodes", "--local", "--import", "nodes.json")
 
     def test_note(self):

@@ -40,6 +40,6 @@ int run_cache(Arena *arena, StringList arguments) {
     printf("folder:  %s\n", cache.folder ? cache.folder : "none; set CUHONE_CACHE_DIR or HOME");
     printf("state:   %s\n", cache.is_on ? "on" : "off");
     printf("entries: %d\n", usage.entries);
-    printf("size:    %.1f of %.0f MB\n", (double)usage.bytes / MEGABYTE, (double)cache.limit / MEGABYTE);
+    printf("size:    %.1f of %.0f MiB\n", (double)usage.bytes / MEGABYTE, (double)cache.limit / MEGABYTE);
     return EXIT_SUCCESS;
 }

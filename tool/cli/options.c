@@ -71,7 +71,7 @@ static const Flag VARIABLES[] = {
     {"CUHONE_NVCC", NULL, "the compiler that a plain `nvcc` stands for"},
     {"CUHONE_CACHE", NULL, "on (default) or off"},
     {"CUHONE_CACHE_DIR", NULL, "the cache's folder (default ~/.cache/cuhone)"},
-    {"CUHONE_CACHE_MB", NULL, "the cache's limit in megabytes (default 2048)"},
+    {"CUHONE_CACHE_MIB", NULL, "the cache's limit in MiB (default 2048)"},
 };
 
 void print_help(FILE *stream) {

@@ -36,7 +36,7 @@ static void record_readings(NodeRecord *record, const AttemptNote *note) {
     if (*note->gpu) {
         record->gpu = note->gpu;
         record->architecture = note->architecture;
-        record->memory_mb = note->memory_mb;
+        record->memory_mib = note->memory_mib;
     }
     count_temperature(&record->wear, note->started, note->first_celsius);
     count_temperature(&record->wear, note->ended, note->last_celsius);

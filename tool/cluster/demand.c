@@ -42,7 +42,7 @@ static const char *take_declared(Arena *arena, const Job *job, JobNeeds *needs) 
     take_amount(&demand->thread_registers, job->registers);
     take_amount(&demand->shared_bytes, job->shared_memory_bytes);
     take_amount(&demand->constant_bytes, job->constant_memory_bytes);
-    take_amount(&demand->memory_mb, job->gpu_memory_mb);
+    take_amount(&demand->memory_mib, job->gpu_memory_mib);
     if (job->seconds)
         demand->seconds = job->seconds;
     FOR_EACH (feature, job->features)

@@ -113,7 +113,7 @@ static const char *needs_phrase(Arena *arena, const JobNeeds *needs) {
         text_add(&text, "no known class");
     if (demand->architecture)
         text_format(&text, ", sm_%d or newer", demand->architecture);
-    add_need(&text, demand->memory_mb, "MiB");
+    add_need(&text, demand->memory_mib, "MiB");
     add_need(&text, demand->thread_registers, "registers a thread");
     add_need(&text, demand->shared_bytes, "shared bytes");
     add_need(&text, demand->constant_bytes, "constant bytes");

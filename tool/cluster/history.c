@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 static const char *const migrations[] = {
-    "CREATE TABLE nodes (name TEXT PRIMARY KEY, gpu TEXT, architecture INTEGER, memory_mb INTEGER,"
+    "CREATE TABLE nodes (name TEXT PRIMARY KEY, gpu TEXT, architecture INTEGER, memory_mib INTEGER,"
     "  seconds REAL, failures INTEGER, served_until REAL, active_seconds REAL, busy_until REAL,"
     "  failed_until REAL, is_broken INTEGER, seen_at REAL, celsius REAL, read_at REAL, idle_celsius REAL,"
     "  imported_seconds REAL, imported_failures INTEGER, idle_watts REAL, joules REAL, metered_seconds REAL);"
@@ -43,7 +43,7 @@ static void load_record(ClusterHistory *history, const Row *row) {
     Wear *wear = &record->wear;
     record->gpu = column_text(row, column++);
     record->architecture = (int)column_integer(row, column++);
-    record->memory_mb = (int)column_integer(row, column++);
+    record->memory_mib = (int)column_integer(row, column++);
     wear->service.seconds = column_real(row, column++);
     wear->service.failures = (int)column_integer(row, column++);
     wear->served_until = column_real(row, column++);
@@ -67,7 +67,7 @@ static void save_record(Database *database, const NodeRecord *record) {
     EXECUTE(
         database, "REPLACE INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         sql_text(record->name), sql_text(record->gpu), sql_integer(record->architecture),
-        sql_integer(record->memory_mb), sql_real(wear->service.seconds), sql_integer(wear->service.failures),
+        sql_integer(record->memory_mib), sql_real(wear->service.seconds), sql_integer(wear->service.failures),
         sql_real(wear->served_until), sql_real(wear->active_seconds), sql_real(wear->busy_until),
         sql_real(wear->failed_until), sql_integer(wear->is_broken), sql_real(wear->seen_at),
         sql_real(wear->celsius), sql_real(wear->read_at), sql_real(wear->idle_celsius),

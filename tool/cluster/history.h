@@ -12,7 +12,7 @@
 typedef struct {
     const char *name;
     const char *gpu; // as the node or an import described it
-    int architecture, memory_mb;
+    int architecture, memory_mib;
     Wear wear;
     Service imported; // the part of its service that came from elsewhere
     double idle_watts;

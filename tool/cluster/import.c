@@ -11,7 +11,7 @@ enum { IMPORT_FORMAT = 1, MOST_FAILURES = 100000, MOST_HOURS = 100000000, MOST_C
 // What is left out is NULL or 0, and -1 for hours and failures.
 typedef struct {
     const char *name, *gpu, *architecture;
-    double memory_mb, idle_celsius, hours, failures;
+    double memory_mib, idle_celsius, hours, failures;
 } Entry;
 
 static void drop_nulls(json_t *object) {
@@ -31,12 +31,12 @@ static const char *read_entry(Arena *arena, json_t *value, Entry *entry) {
     drop_nulls(value);
     json_error_t error;
     if (json_unpack_ex(value, &error, JSON_STRICT, "{ss s?s s?s s?F s?F s?F s?F}", "name", &entry->name,
-                       "gpu", &entry->gpu, "architecture", &entry->architecture, "memory_mb",
-                       &entry->memory_mb, "idle_celsius", &entry->idle_celsius, "hours", &entry->hours,
+                       "gpu", &entry->gpu, "architecture", &entry->architecture, "memory_mib",
+                       &entry->memory_mib, "idle_celsius", &entry->idle_celsius, "hours", &entry->hours,
                        "failures", &entry->failures) != 0)
         return arena_format(
             arena,
-            "%s; a node has the strings name, gpu and architecture, and the numbers memory_mb, "
+            "%s; a node has the strings name, gpu and architecture, and the numbers memory_mib, "
             "idle_celsius, hours and failures",
             error.text);
     if ((json_object_get(value, "hours") || json_object_get(value, "failures")) &&
@@ -44,8 +44,9 @@ static const char *read_entry(Arena *arena, json_t *value, Entry *entry) {
         return "give both hours, above 0 and up to 1e8, and failures, from 0 to 100000";
     if (entry->architecture && !architecture_named(entry->architecture))
         return "write the architecture as \"sm_80\"";
-    if (!is_count(entry->memory_mb, INT_MAX) || entry->idle_celsius < 0 || entry->idle_celsius > MOST_CELSIUS)
-        return "memory_mb is a whole number, and idle_celsius goes from 0 to 150";
+    if (!is_count(entry->memory_mib, INT_MAX) || entry->idle_celsius < 0 ||
+        entry->idle_celsius > MOST_CELSIUS)
+        return "memory_mib is a whole number, and idle_celsius goes from 0 to 150";
     return NULL;
 }
 
@@ -54,12 +55,12 @@ static const char *apply_entry(ClusterHistory *history, const Entry *entry) {
     NodeRecord *record = node_record(history, arena_format(history->arena, "%s", entry->name));
     if (entry->gpu) {
         record->gpu = arena_format(history->arena, "%s", entry->gpu);
-        record->architecture = record->memory_mb = 0;
+        record->architecture = record->memory_mib = 0;
     }
     if (entry->architecture)
         record->architecture = architecture_named(entry->architecture);
-    if (entry->memory_mb)
-        record->memory_mb = (int)entry->memory_mb;
+    if (entry->memory_mib)
+        record->memory_mib = (int)entry->memory_mib;
     if (entry->idle_celsius)
         record->wear.idle_celsius = entry->idle_celsius;
     if (entry->hours < 0)

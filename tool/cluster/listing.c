@@ -156,8 +156,8 @@ static json_t *node_as_json(ClusterHistory *history, const Node *node) {
         "{ss ss sb si ss? ss? so? so? so? sf so? sf}", "name", as_utf8(arena, node->name), "state",
         as_utf8(arena, node->state), "in_service", is_in_service(node), "gpus", node->gpus, "gpu",
         *card->name ? as_utf8(arena, card->name) : NULL, "architecture",
-        card->architecture ? arena_format(arena, "sm_%d", card->architecture) : NULL, "memory_mb",
-        card->memory_mb ? json_integer(card->memory_mb) : NULL, "celsius", json_real(figures.celsius),
+        card->architecture ? arena_format(arena, "sm_%d", card->architecture) : NULL, "memory_mib",
+        card->memory_mib ? json_integer(card->memory_mib) : NULL, "celsius", json_real(figures.celsius),
         "celsius_age_seconds", json_real(figures.reading_age), "active_seconds", node->active_seconds,
         "idle_seconds", json_real(figures.idle_seconds), "rest_seconds", node->rest.seconds);
     return with_totals(object, node->service, figures);

@@ -64,7 +64,7 @@ static void start_monitor(GpuMonitor *monitor) {
     note->fault = note->fault ? note->fault : "";
     note->gpu = card.name;
     note->architecture = card.architecture;
-    note->memory_mb = card.memory_mb;
+    note->memory_mib = card.memory_mib;
     note->first_celsius = or_zero(cuhone_read_sensor(gpu, CUHONE_SENSOR_CELSIUS));
     note->first_watts = or_zero(cuhone_read_sensor(gpu, CUHONE_SENSOR_WATTS));
     monitor->first_errors = cuhone_read_sensor(gpu, CUHONE_SENSOR_UNCORRECTED_ECC_ERRORS);

@@ -26,8 +26,8 @@ const char *inbox_of(Arena *arena, const char *history_folder) {
 #define FIELDS(of)                                                                                           \
     "format", of format, "verdict", of verdict, "batch", of note->batch, "job", of note->job, "attempt",     \
         of note->attempt, "node", of note->node, "fault", of note->fault, "started", of note->started,       \
-        "ended", of note->ended, "gpu", of note->gpu, "architecture", of note->architecture, "memory_mb",    \
-        of note->memory_mb, "first_celsius", of note->first_celsius, "last_celsius", of note->last_celsius,  \
+        "ended", of note->ended, "gpu", of note->gpu, "architecture", of note->architecture, "memory_mib",   \
+        of note->memory_mib, "first_celsius", of note->first_celsius, "last_celsius", of note->last_celsius, \
         "first_watts", of note->first_watts, "joules", of note->joules
 
 // Unlike write_file(), this syncs: a note has to outlast its node.

@@ -23,7 +23,7 @@ typedef struct {
     double started, ended; // a running attempt ends when the note was written
 
     const char *gpu; // its name, or ""
-    int architecture, memory_mb;
+    int architecture, memory_mib;
     double first_celsius, last_celsius, first_watts, joules;
 } AttemptNote;
 

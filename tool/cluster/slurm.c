@@ -93,7 +93,7 @@ static Card card_of(const char *type, StringList features) {
     const Card card = card_named(type);
     FOR_EACH (feature, features)
         if (!card.architecture && card_named(*feature).architecture)
-            return card_described(*feature, 0, card.memory_mb);
+            return card_described(*feature, 0, card.memory_mib);
     return card;
 }
 
@@ -102,11 +102,12 @@ static void describe_gpus(Node *node, GresList gpus) {
     node->card = card_of(gpus.items[0].type, node->features);
     FOR_EACH (gres, gpus) {
         const Card card = card_of(gres->type, node->features);
-        const int least_mb = card.memory_mb < node->card.memory_mb ? card.memory_mb : node->card.memory_mb;
+        const int least_mib =
+            card.memory_mib < node->card.memory_mib ? card.memory_mib : node->card.memory_mib;
         node->has_unlike_gpus |= strcmp(gres->type, gpus.items[0].type) != 0 || strstr(gres->type, "g.");
         if (card_generation(&card) < card_generation(&node->card))
             node->card = card;
-        node->card.memory_mb = least_mb;
+        node->card.memory_mib = least_mib;
     }
 }
 

@@ -35,9 +35,9 @@ void join_history(ClusterHistory *history, const Site *site, NodeList nodes) {
         if (site->is_local)
             count_temperature(&record->wear, now,
                               cuhone_read_sensor(local_gpu_of(node), CUHONE_SENSOR_CELSIUS));
-        else if (!node->has_unlike_gpus && (record->gpu || record->architecture || record->memory_mb))
+        else if (!node->has_unlike_gpus && (record->gpu || record->architecture || record->memory_mib))
             node->card = card_described(record->gpu ? record->gpu : node->card.name, record->architecture,
-                                        record->memory_mb);
+                                        record->memory_mib);
         if (!record->wear.idle_celsius)
             record->wear.idle_celsius = node->card.idle_celsius;
         if (count_look(&record->wear, node->condition, now, history->least_rest))

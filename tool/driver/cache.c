@@ -50,10 +50,10 @@ const char *configure_cache(Arena *arena, Cache *cache) {
     if (state && !is_off && strcmp(state, "on") != 0)
         return arena_format(arena, "CUHONE_CACHE: '%s' is neither on nor off", state);
     int megabytes = DEFAULT_MEGABYTES;
-    const char *size = environment_value("CUHONE_CACHE_MB");
+    const char *size = environment_value("CUHONE_CACHE_MIB");
     const char *mistake = size ? read_count(arena, size, 1, INT_MAX, &megabytes) : NULL;
     if (mistake)
-        return arena_format(arena, "CUHONE_CACHE_MB: %s", mistake);
+        return arena_format(arena, "CUHONE_CACHE_MIB: %s", mistake);
     const char *folder = choose_folder(arena);
     *cache = (Cache){.folder = folder, .limit = (int64_t)megabytes * MEGABYTE, .is_on = folder && !is_off};
     return NULL;

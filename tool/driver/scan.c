@@ -59,7 +59,7 @@ static void scan_file(Scan *scan, const char *path) {
     struct stat status;
     if (stat(path, &status) == 0 && status.st_size > (off_t)MOST_FILE_MEGABYTES << 20) {
         exceed(scan, (Location){.file = path},
-               arena_format(arena, "the file is larger than %d MB", MOST_FILE_MEGABYTES));
+               arena_format(arena, "the file is larger than %d MiB", MOST_FILE_MEGABYTES));
         return;
     }
     const char *text = read_file(arena, path, NULL);

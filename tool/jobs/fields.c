@@ -24,7 +24,7 @@ static const struct Field {
     {"environment", VARIABLES, offsetof(Job, environment)},
     {"timeout_seconds", SECONDS, offsetof(Job, timeout_seconds)},
     {"retries", RETRIES, offsetof(Job, retries)},
-    {"gpu_memory_mb", COUNT, offsetof(Job, gpu_memory_mb)},
+    {"gpu_memory_mib", COUNT, offsetof(Job, gpu_memory_mib)},
     {"gpu", NAME, offsetof(Job, gpu)},
     {"report", TEXT, offsetof(Job, report)},
     {"class", NAME, offsetof(Job, class)},

@@ -17,7 +17,7 @@ typedef struct {
     StringList environment;         // "NAME=VALUE", on top of ours
     double timeout_seconds;         // for each attempt at each stage
     int retries;                    // further attempts at a stage that fails; -1 leaves it to the command
-    int gpu_memory_mb;              // in MiB; a job that declares it may share a GPU
+    int gpu_memory_mib;             // a job that declares it may share a GPU
     const char *gpu;                // the UUID of the one GPU that it may use
 
     // For placement.

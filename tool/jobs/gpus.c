@@ -7,14 +7,14 @@
 #include <string.h>
 
 // What CUDA takes for each process, and the share of a GPU that the driver keeps.
-enum { CONTEXT_MB = 640, RESERVED_PERCENT = 2, MEGABYTE = 1 << 20 };
+enum { CONTEXT_MIB = 640, RESERVED_PERCENT = 2, MEGABYTE = 1 << 20 };
 
 static void add_device(Arena *arena, JobGpuList *gpus, const CuhoneGpu *device) {
     APPEND(arena, *gpus,
            (JobGpu){.name = device->uuid,
                     .label = arena_format(arena, "GPU %d", device->index),
                     .device = device,
-                    .memory_mb = device->memory_bytes > 0 ? (int)(device->memory_bytes / MEGABYTE) : 0});
+                    .memory_mib = device->memory_bytes > 0 ? (int)(device->memory_bytes / MEGABYTE) : 0});
 }
 
 // A number counts in CUDA's order, which only CUDA knows.
@@ -40,13 +40,13 @@ static JobGpuList find_devices(Arena *arena) {
     return gpus;
 }
 
-JobGpuList find_job_gpus(Arena *arena, int slots, int slot_memory_mb) {
+JobGpuList find_job_gpus(Arena *arena, int slots, int slot_memory_mib) {
     JobGpuList gpus = slots ? (JobGpuList){0} : find_devices(arena);
     while (!gpus.count || gpus.count < slots)
         APPEND(arena, gpus,
                (JobGpu){.name = arena_format(arena, "slot-%d", gpus.count),
                         .label = arena_format(arena, "slot %d", gpus.count),
-                        .memory_mb = slot_memory_mb});
+                        .memory_mib = slot_memory_mib});
     return gpus;
 }
 
@@ -58,7 +58,7 @@ int pinned_gpu(JobGpuList gpus, const Job *job) {
 }
 
 bool gpu_has_memory_for(const JobGpu *gpu, const Job *job) {
-    return !gpu->memory_mb || job->gpu_memory_mb <= gpu->memory_mb;
+    return !gpu->memory_mib || job->gpu_memory_mib <= gpu->memory_mib;
 }
 
 const char *check_job_fits(Arena *arena, JobGpuList gpus, const Job *job) {
@@ -70,31 +70,31 @@ const char *check_job_fits(Arena *arena, JobGpuList gpus, const Job *job) {
     if (job->gpu && pinned == ANY_GPU)
         text_format(&cause, "asks for the GPU %s", job->gpu);
     else
-        text_format(&cause, "needs %d MiB of %s", job->gpu_memory_mb, job->gpu ? job->gpu : "GPU memory");
+        text_format(&cause, "needs %d MiB of %s", job->gpu_memory_mib, job->gpu ? job->gpu : "GPU memory");
     FOR_EACH (gpu, gpus) {
         text_format(&cause, "%s %s", gpu == gpus.items ? ", and this node has" : ",", gpu->name);
-        if (gpu->memory_mb)
-            text_format(&cause, " (%d MiB)", gpu->memory_mb);
+        if (gpu->memory_mib)
+            text_format(&cause, " (%d MiB)", gpu->memory_mib);
     }
     return text_string(&cause);
 }
 
 static int shareable_megabytes(const JobGpu *gpu) {
-    return gpu->memory_mb - (gpu->device ? gpu->memory_mb / 100 * RESERVED_PERCENT : 0);
+    return gpu->memory_mib - (gpu->device ? gpu->memory_mib / 100 * RESERVED_PERCENT : 0);
 }
 
 // What the job takes of those, or 0 if it needs the whole GPU.
 static int share_of(const JobGpu *gpu, const Job *job) {
-    const int capacity = shareable_megabytes(gpu), context = gpu->device ? CONTEXT_MB : 0;
-    if (!job->gpu_memory_mb || job->gpu_memory_mb > capacity - context)
+    const int capacity = shareable_megabytes(gpu), context = gpu->device ? CONTEXT_MIB : 0;
+    if (!job->gpu_memory_mib || job->gpu_memory_mib > capacity - context)
         return 0;
     const int least = (capacity - 1) / MOST_SHARERS + 1;
-    return job->gpu_memory_mb + context > least ? job->gpu_memory_mb + context : least;
+    return job->gpu_memory_mib + context > least ? job->gpu_memory_mib + context : least;
 }
 
 // Programs that know nothing of our locks use memory too, and so do jobs that declare too little.
 static bool is_too_full(const JobGpu *gpu, int megabytes) {
-    return cuhone_read_sensor(gpu->device, CUHONE_SENSOR_USED_BYTES) / MEGABYTE + megabytes > gpu->memory_mb;
+    return cuhone_read_sensor(gpu->device, CUHONE_SENSOR_USED_BYTES) / MEGABYTE + megabytes > gpu->memory_mib;
 }
 
 int claim_gpu(JobGpu *gpu, const Job *job) {

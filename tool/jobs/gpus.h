@@ -11,7 +11,7 @@ typedef struct {
     const char *label;        // "GPU 0" or "slot 0"
     const CuhoneGpu *device;  // NULL for a slot
     CuhoneEnergyMeter *meter; // NULL without sensors
-    int memory_mb;            // 0 if unknown
+    int memory_mib;           // 0 if unknown
     GpuLock lock;
     int jobs;       // of ours, now
     bool is_shared; // by those
@@ -21,7 +21,7 @@ typedef struct {
 typedef LIST(JobGpu) JobGpuList;
 
 // Those that CUDA_VISIBLE_DEVICES leaves. Without any, or with `slots`, slots.
-JobGpuList find_job_gpus(Arena *arena, int slots, int slot_memory_mb);
+JobGpuList find_job_gpus(Arena *arena, int slots, int slot_memory_mib);
 
 // Returns NULL, or why the job can use none of them.
 const char *check_job_fits(Arena *arena, JobGpuList gpus, const Job *job);

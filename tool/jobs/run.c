@@ -180,7 +180,7 @@ int run_jobs(Arena *arena, StringList arguments) {
     const int signals = catch_signals();
     if (signals < 0)
         return print_error("cannot watch for signals: %s", strerror(errno));
-    const JobGpuList gpus = find_job_gpus(arena, batch->settings.slots, batch->settings.slot_memory_mb);
+    const JobGpuList gpus = find_job_gpus(arena, batch->settings.slots, batch->settings.slot_memory_mib);
     mistake = check_batch(batch, gpus, jobs);
     if (mistake)
         return print_mistake("%s", mistake);

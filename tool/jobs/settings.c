@@ -57,7 +57,7 @@ static const char *apply(Arena *arena, void *context, int flag, const char *valu
     case GRACE: return read_number(arena, value, 0, 3600, &settings->grace_seconds);
     case DEPTH: return read_count(arena, value, 1, 64, &settings->most_depth);
     case SLOTS: return read_count(arena, value, 1, 256, &settings->slots);
-    case SLOT_MEMORY: return read_count(arena, value, 1, INT_MAX, &settings->slot_memory_mb);
+    case SLOT_MEMORY: return read_count(arena, value, 1, INT_MAX, &settings->slot_memory_mib);
     default: return read_limit(arena, &settings->limits, flag - LIMITS, value);
     }
 }
@@ -67,7 +67,7 @@ static const Syntax syntax = {
     "Pipelines jobs through this node's GPUs: one job's fetch and store overlap another's run.\n"
     "JOBS is a JSON file, or - for JSON Lines on standard input. Only \"run\" is required:\n\n"
     "  {\"jobs\": [{\"name\": \"a\", \"fetch\": [\"curl\", \"...\"], \"run\": [\"./app\"], "
-    "\"store\": [\"cp\", \"...\"],\n             \"gpu_memory_mb\": 4000}]}",
+    "\"store\": [\"cp\", \"...\"],\n             \"gpu_memory_mib\": 4000}]}",
     flags,
     COUNT_OF(flags),
     apply,
@@ -85,7 +85,7 @@ int read_run_settings(Arena *arena, RunSettings *settings, StringList arguments)
         return print_mistake("run takes one job file, or - for standard input");
     if (settings->keeps_no_journal && (settings->resumes || settings->journal || settings->syncs))
         return print_mistake("--no-journal does not go with --resume, --journal or --sync");
-    if (settings->slot_memory_mb && !settings->slots)
+    if (settings->slot_memory_mib && !settings->slots)
         return print_mistake("--slot-memory needs --slots");
     if (operands.words.count && strcmp(operands.words.items[0], "-") != 0)
         settings->file = operands.words.items[0];

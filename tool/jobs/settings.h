@@ -9,7 +9,7 @@ typedef struct {
     const char *logs;
     StringList reports;
     bool quiet;
-    int slots, slot_memory_mb;
+    int slots, slot_memory_mib;
     int most_depth; // for each GPU
     int retries;
     double timeout_seconds, grace_seconds;

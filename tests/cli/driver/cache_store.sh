@@ -39,7 +39,7 @@ has out "entries: 0"
 mkdir -p "$CUHONE_CACHE_DIR"/v1/{{0..9},{a..f}} "$CUHONE_CACHE_DIR/v2"
 touch "$CUHONE_CACHE_DIR/v2/newer"
 for shard in "$CUHONE_CACHE_DIR"/v1/*; do truncate -s 64K "$shard/.cuhone-1.tmp"; done
-export CUHONE_CACHE_MB=1
+export CUHONE_CACHE_MIB=1
 builds a.o
 SCRIPT=crash builds a.o
 (($(entries | xargs cat | wc -c) <= 1 << 20)) || fail "the cache is over its limit"
@@ -49,7 +49,7 @@ exits 0 cuhone cache --clear
 CUHONE_CACHE_DIR=$PWD/a.cu/impossible builds a.o
 CUHONE_CACHE_DIR='' XDG_CACHE_HOME='' HOME=$PWD/home CUHONE_CACHE=off builds a.o
 absent home
-CUHONE_CACHE_MB=lots exits 2 cuhone nvcc -c a.cu
-has err "CUHONE_CACHE_MB: 'lots' is not a whole number"
+CUHONE_CACHE_MIB=lots exits 2 cuhone nvcc -c a.cu
+has err "CUHONE_CACHE_MIB: 'lots' is not a whole number"
 CUHONE_CACHE=0 exits 2 cuhone cache
 has err "neither on nor off"

@@ -25,7 +25,7 @@ echo '#include "large.h"' >>a.cu
 repeat $((1 << 20)) "int i;;" | with_header
 is_within_limit
 echo >>large.h
-is_past_limit "large.h: remark: nothing is rewritten: the file is larger than 8 MB"
+is_past_limit "large.h: remark: nothing is rewritten: the file is larger than 8 MiB"
 
 { repeat 128 "{ // :(" && repeat 128 "}"; } | with_header
 is_within_limit

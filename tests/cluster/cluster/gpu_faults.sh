@@ -46,7 +46,7 @@ cat "$history"/batches/*/*.log >logs
 lacks logs "cannot move"
 
 # The node rests. A history that does not know that sends it a job, which moves though nobody follows it.
-for name in one two; do job $name 'echo $SLURMD_NODENAME >>$0.nodes' '"gpu_memory_mb": 4000'; done >large.json
+for name in one two; do job $name 'echo $SLURMD_NODENAME >>$0.nodes' '"gpu_memory_mib": 4000'; done >large.json
 exits 0 cuhone submit --dry-run large.json
 has out "not $xid: rests after a failure"
 exits 0 cuhone submit --detach --cluster-history fresh large.json

@@ -43,7 +43,7 @@ has out "not a,b: is sm_13, and float-atomics needs sm_20"
 has out "is newer, and balanced jobs go to the oldest GPU"
 is "$(squeue -h)" ""
 
-job large true '"gpu_memory_mb": 5000' | cat workloads.json - >misfit.json
+job large true '"gpu_memory_mib": 5000' | cat workloads.json - >misfit.json
 exits 1 cuhone submit misfit.json
 has err "misfit.json:9: job 'large' fits nowhere"
 has err "not g,h: has 4096 MiB of GPU memory, and the job needs 5000"
@@ -111,7 +111,7 @@ scontrol update NodeName=h State=DOWN Reason="power supply"
 exits 0 cuhone nodes --cluster-history fresh
 scontrol update NodeName=h State=RESUME
 eventually state_is h 'idle$'
-job patient true '"gpu_memory_mb": 4000' >patient.json
+job patient true '"gpu_memory_mib": 4000' >patient.json
 cuhone submit --poll 0.3 --rest 1000 --cluster-history fresh patient.json >out 2>err &
 follower=$!
 is_delayed() { [[ $(squeue -h -n patient -o %r) == BeginTime ]]; }

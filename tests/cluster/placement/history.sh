@@ -32,7 +32,7 @@ is "$(totals)" "(100, 2, None)"
 note() {
     cat >"$history/inbox/$1.json" <<NOTE
 {"format": ${8:-1}, "batch": "b", "job": $2, "attempt": "$3", "verdict": "$4", "node": "here:0", "fault": "",
- "started": $((later + $5 * 3600)).0, "ended": $((later + $6 * 3600)).0, "gpu": "", "architecture": 0, "memory_mb": 0,
+ "started": $((later + $5 * 3600)).0, "ended": $((later + $6 * 3600)).0, "gpu": "", "architecture": 0, "memory_mib": 0,
  "first_celsius": 0.0, "last_celsius": 0.0, "first_watts": 0.0, "joules": $7.0}
 NOTE
 }

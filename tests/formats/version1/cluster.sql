@@ -7,7 +7,7 @@ CREATE TABLE batches (name TEXT PRIMARY KEY, digest TEXT NOT NULL, started REAL 
 INSERT INTO "batches" VALUES('cuhone-MhRNsB','ecbf949159ce9e26',1.79832143906292724611e+09);
 CREATE TABLE failures (node TEXT NOT NULL, at REAL NOT NULL, cause TEXT NOT NULL);
 INSERT INTO "failures" VALUES('gpu01',1.79832143951790642735e+09,'down');
-CREATE TABLE nodes (name TEXT PRIMARY KEY, gpu TEXT, architecture INTEGER, memory_mb INTEGER,  seconds REAL, failures INTEGER, served_until REAL, active_seconds REAL, busy_until REAL,  failed_until REAL, is_broken INTEGER, seen_at REAL, celsius REAL, read_at REAL, idle_celsius REAL,  imported_seconds REAL, imported_failures INTEGER, idle_watts REAL, joules REAL, metered_seconds REAL);
+CREATE TABLE nodes (name TEXT PRIMARY KEY, gpu TEXT, architecture INTEGER, memory_mib INTEGER,  seconds REAL, failures INTEGER, served_until REAL, active_seconds REAL, busy_until REAL,  failed_until REAL, is_broken INTEGER, seen_at REAL, celsius REAL, read_at REAL, idle_celsius REAL,  imported_seconds REAL, imported_failures INTEGER, idle_watts REAL, joules REAL, metered_seconds REAL);
 INSERT INTO "nodes" VALUES('gpu01','NVIDIA H200',90,143771,2.59200039617824554453e+06,3,1.79832143949423456192e+09,3.31476926803588867187e-01,1.79832143946691870692e+09,1.79832143954984784127e+09,1,1.79832143954984784127e+09,35.0,1.79832143946691870692e+09,35.0,2592000.0,2,50.0,14.5,3.31476926803588867187e-01);
 CREATE TABLE outcomes (batch TEXT, job INTEGER, is_done INTEGER NOT NULL, detail TEXT NOT NULL,  PRIMARY KEY (batch, job));
 INSERT INTO "outcomes" VALUES('cuhone-MhRNsB',1,1,'on gpu01');

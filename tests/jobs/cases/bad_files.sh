@@ -21,11 +21,11 @@ refused '{"run": ["x"], "run": ["y"]}' '3:20: this is not JSON: duplicate object
 refused '{"run": ["x"]},' '4:1: this is not JSON'
 refused '{"run": ["a\u0000b"]}' '3:19: this is not JSON'
 refused '{"run": ["x"], "retries": -1}' '3:27: "retries" must be a whole number'
-refused '{"run": ["x"], "gpu_memory_mb": "4000"}' '3:33: "gpu_memory_mb" must be a whole number'
+refused '{"run": ["x"], "gpu_memory_mib": "4000"}' '3:34: "gpu_memory_mib" must be a whole number'
 refused '{"run": ["x"], "timeout_seconds": 0}' '3:35: "timeout_seconds" must be a number of seconds above 0'
 refused '{"run": ["x"], "environment": {"N": 1}}' '3:31: "environment" must hold strings'
 refused '{"run": ["x"], "architecture": "ampere"}' '3:32: "architecture" must name an architecture'
-refused '{"run": ["x"], "gpu_memory_mb": 1001}' '3: job "job-2" needs 1001 MiB of GPU memory, and this node has slot-0 (1000 MiB)'
+refused '{"run": ["x"], "gpu_memory_mib": 1001}' '3: job "job-2" needs 1001 MiB of GPU memory, and this node has slot-0 (1000 MiB)'
 refused '{"run": ["x"], "gpu": "GPU-1"}' '3: job "job-2" asks for the GPU GPU-1'
 refused '7' '3:1: a job is an object'
 

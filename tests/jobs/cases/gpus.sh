@@ -20,7 +20,7 @@ cat >jobs.json <<'JOBS'
 {"name": "a", "gpu": "GPU-aaaa", "fetch": ["true"], "run": ["hold", "run"]}
 {"name": "b", "gpu": "GPU-aaaa", "fetch": ["true"], "run": ["printenv", "CUDA_VISIBLE_DEVICES"]}
 {"name": "c", "gpu": "GPU-aaaa", "fetch": ["true"], "run": ["true"]}
-{"name": "large", "gpu_memory_mb": 12000, "fetch": ["true"], "run": ["hold", "run"]}
+{"name": "large", "gpu_memory_mib": 12000, "fetch": ["true"], "run": ["hold", "run"]}
 JOBS
 start jobs.json --logs logs --report report.json
 await happened a.run
@@ -36,13 +36,13 @@ holds report.json '.jobs[3] | .joules / .run_seconds | . > 170 and . < 500'
 holds report.json '.joules >= ([.jobs[].joules] | add)'
 
 # Jobs that share a GPU share its energy.
-printf '{"name": "%s", "gpu_memory_mb": 2000, "run": ["sleep", "0.5"]}\n' a b c >jobs.json
+printf '{"name": "%s", "gpu_memory_mib": 2000, "run": ["sleep", "0.5"]}\n' a b c >jobs.json
 CUDA_VISIBLE_DEVICES=GPU-bb exits 0 cuhone run jobs.json --report report.json
 holds report.json 'all(.jobs[]; .gpu == "GPU-bbbb")'
 holds report.json '([.jobs[].joules] | add) / .joules | . > 0.7 and . <= 1.0001'
 
 # Two contexts would not fit beside 16,000 MiB, and nothing fits beside another program's 15 GiB.
-printf '{"name": "%s", "gpu_memory_mb": 8000, "run": ["sleep", "0.1"]}\n' a b >jobs.json
+printf '{"name": "%s", "gpu_memory_mib": 8000, "run": ["sleep", "0.1"]}\n' a b >jobs.json
 exits 0 cuhone run jobs.json --report report.json
 holds report.json '[.jobs[].gpu] == ["GPU-aaaa", "GPU-bbbb"]'
 CUDA_VISIBLE_DEVICES=GPU-bbbb exits 0 cuhone run jobs.json --report report.json

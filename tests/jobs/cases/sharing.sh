@@ -3,7 +3,7 @@
 # shellcheck source=tests/jobs/common.sh
 source "$(dirname "$0")/../common.sh"
 
-job() { echo "{\"name\": \"$1\", \"run\": [\"hold\", \"run\"], \"gpu_memory_mb\": $2}"; }
+job() { echo "{\"name\": \"$1\", \"run\": [\"hold\", \"run\"], \"gpu_memory_mib\": $2}"; }
 slot=(--slots 1 --slot-memory 1000)
 
 { job a 400 && job b 400 && job c 400 && job alone null && job d 100; } >jobs.json

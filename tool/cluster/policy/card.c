@@ -8,11 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MB_A_GB = 1024, LARGEST_NUMBER = 1000 };
+enum { MIB_A_GIB = 1024, LARGEST_NUMBER = 1000 };
 
 typedef struct {
     const char *name;
-    int architecture, multiprocessors, memory_mb, idle_celsius;
+    int architecture, multiprocessors, memory_mib, idle_celsius;
 } Model;
 
 // A model that comes in several sizes stands here with its smallest. The idle temperatures are those of the
@@ -110,17 +110,17 @@ static Model model_in(const char *name) {
         if (strlen(known->name) > strlen(model.name) && mentions_model(name, known->name))
             model = *known;
     if (stated_gigabytes(name))
-        model.memory_mb = stated_gigabytes(name) * MB_A_GB;
+        model.memory_mib = stated_gigabytes(name) * MIB_A_GIB;
     return model;
 }
 
-Card card_described(const char *name, int architecture, int memory_mb) {
+Card card_described(const char *name, int architecture, int memory_mib) {
     const Model model = model_in(name);
     Card card = {
         .name = name,
         .architecture = architecture ? architecture : model.architecture,
         .multiprocessors = model.multiprocessors,
-        .memory_mb = memory_mb ? memory_mb : model.memory_mb,
+        .memory_mib = memory_mib ? memory_mib : model.memory_mib,
         .idle_celsius = model.idle_celsius,
     };
     if (card.architecture)

@@ -11,7 +11,7 @@ typedef struct {
     const char *name;
     int architecture; // 90
     int multiprocessors;
-    int memory_mb;
+    int memory_mib;
     double idle_celsius;
     CardLimits limits;
 } Card;
@@ -20,7 +20,7 @@ typedef struct {
 Card card_named(const char *name);
 
 // The same, where the architecture or the memory is known better than from the name, and then not 0.
-Card card_described(const char *name, int architecture, int memory_mb);
+Card card_described(const char *name, int architecture, int memory_mib);
 
 // 90 for "sm_90" or "sm_90a", else 0.
 int architecture_named(const char *name);

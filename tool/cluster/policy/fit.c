@@ -23,7 +23,7 @@ Misfit misfit_of(const Demand *demand, const Node *node) {
     const Card *card = &node->card;
     if (missing_feature(demand, node))
         return MISFIT_FEATURE;
-    if (card->memory_mb && demand->memory_mb > card->memory_mb)
+    if (card->memory_mib && demand->memory_mib > card->memory_mib)
         return MISFIT_MEMORY;
     if (!card->architecture)
         return FITS;
@@ -48,7 +48,7 @@ const char *explain_misfit(Arena *arena, const Demand *demand, const Node *node)
     switch (misfit_of(demand, node)) {
     case FITS: break;
     case MISFIT_FEATURE: return arena_format(arena, "lacks the feature '%s'", missing_feature(demand, node));
-    case MISFIT_MEMORY: return too_few(arena, card->memory_mb, "MiB of GPU memory", demand->memory_mb);
+    case MISFIT_MEMORY: return too_few(arena, card->memory_mib, "MiB of GPU memory", demand->memory_mib);
     case MISFIT_ARCHITECTURE:
         return arena_format(arena, "is sm_%d, and %s needs sm_%d", card->architecture,
                             demand->architecture_for ? demand->architecture_for : "the job",

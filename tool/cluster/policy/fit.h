@@ -31,7 +31,7 @@ typedef struct {
     const char *architecture_for; // the feature that asks for that architecture, or NULL
     StringList features;          // of the node
     int thread_registers, block_registers;
-    int shared_bytes, constant_bytes, memory_mb;
+    int shared_bytes, constant_bytes, memory_mib;
     double seconds;
 } Demand;
 
