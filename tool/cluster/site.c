@@ -24,7 +24,8 @@ const char *settle_site(Arena *arena, Site *site) {
         return "--partition needs Slurm, but sbatch is not on PATH or --local is given";
     if (!site->is_local && !site->partition)
         site->partition = environment_value("SBATCH_PARTITION");
-    const char *folder = site->history_folder ?: environment_value("CUHONE_CLUSTER_HISTORY") ?: state_path(arena, "cluster");
+    const char *named = site->history_folder ?: environment_value("CUHONE_CLUSTER_HISTORY");
+    const char *folder = named ?: state_path(arena, "cluster");
     if (!folder)
         return "there is no home folder for the history; name a folder with --cluster-history";
     site->history_folder = absolute_path(arena, folder);

@@ -74,9 +74,11 @@ static const char *read_batch(Arena *arena, const char *path, Batch *batch) {
 
 static int submit(Arena *arena, Submission *submission, const char *path) {
     Batch *batch = &submission->batch;
+    const char *mistake = read_batch(arena, path, batch);
+    if (mistake)
+        return print_mistake("%s", mistake);
     NodeList nodes = {0};
-    const char *error = read_batch(arena, path, batch)
-                            ?: survey_for_jobs(arena, &batch->site, !submission->is_dry_run, &nodes);
+    const char *error = survey_for_jobs(arena, &batch->site, !submission->is_dry_run, &nodes);
     if (error)
         return print_error("%s", error);
 

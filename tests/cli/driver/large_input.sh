@@ -14,7 +14,7 @@ for file in /dev/zero huge.json; do
     done
     exits 2 cuhone run "$file"
     has err "$file is larger than 64 MiB"
-    exits 1 cuhone submit --local "$file"
+    exits 2 cuhone submit --local "$file"
     has err "$file is larger than 64 MiB"
     exits 0 cuhone meter --sensor "$file" --volts 12 -- true
 done

@@ -57,7 +57,9 @@ explain 1 '"run": ["./app"], "architecture": "sm_100"'
 has err "not here:1: is sm_90, and the job needs sm_100"
 explain 1 '"run": ["./app"], "features": ["infiniband"]'
 has err "not here:[0-1]: lacks the feature 'infiniband'"
-explain 1 '"run": ["./app"], "class": "fast"'
+explain 2 '"run": "./app",'
+has err "jobs.json:1:"
+explain 2 '"run": ["./app"], "class": "fast"'
 has err "jobs.json:1: job 'a': 'fast' is no class"
-explain 1 '"run": ["./app"], "report": "gpus.trace"'
+explain 2 '"run": ["./app"], "report": "gpus.trace"'
 has err "jobs.json:1: job 'a': its report cannot be used"
