@@ -172,6 +172,12 @@ class Merging(Case):
         for saved in text.encode("utf-8-sig"), text.encode("latin-1"), text.replace("\n", "\r\n").encode():
             self.assertEqual(self.render("txt", self.write("it's a.json", saved)), expected)
 
+    def test_a_later_kind_of_remark(self):
+        later = self.write("later.json", SAMPLE.replace('"kind": "missed"', '"kind": "advice"').encode())
+        self.assertIn("advice", (self.folder / later).read_text())
+        self.assertEqual(json.loads(self.render("json", later)), self.report)
+        self.cuhone("compare", self.write("now.json", self.report), later)
+
     def test_bad_input(self):
         self.write("out.txt", b"kept")
         for content, complaint in [
@@ -181,6 +187,7 @@ class Merging(Case):
             ({"format": 2}, "has format 2"),
             (SAMPLE.replace('"line": 7', '"line": "7"').encode(), ".kernels[1].line should be a whole number"),
             (SAMPLE.replace('"name": "sum",', "").encode(), ".kernels[1].name is missing"),
+            (SAMPLE.replace('"kind": "missed"', '"kind": 1').encode(), ".kind should be a string"),
             (SAMPLE.replace("0.0002,", "-1,").encode(), ".kernels[0].twins[0].before.seconds should be"),
         ]:
             message = self.cuhone("report", self.write("in.json", content), "--report", "out.txt", status=1)

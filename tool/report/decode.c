@@ -45,11 +45,16 @@ static const char *decode_real(const json_t *value, double *real) {
     return json_is_number(value) && in_range ? NULL : " should be 0, or a number from 1e-30 to 1e30";
 }
 
+// A kind that a later cuhone has added is read as the mildest, which claims no rewrite and fails no
+// comparison.
 static const char *decode_remark_kind(const json_t *value, RemarkKind *kind) {
-    for (*kind = REMARK_MISSED; json_is_string(value) && *kind <= REMARK_FAULT; ++*kind)
-        if (!strcmp(json_string_value(value), remark_kind_name(*kind)))
-            return NULL;
-    return " should be applied, missed, warning or fault";
+    if (!json_is_string(value))
+        return " should be a string";
+    *kind = REMARK_MISSED;
+    for (RemarkKind known = REMARK_MISSED; known <= REMARK_FAULT; known++)
+        if (!strcmp(json_string_value(value), remark_kind_name(known)))
+            *kind = known;
+    return NULL;
 }
 
 static const char *decode_list(Arena *arena, const Schema *schema, const json_t *array, void *member) {
