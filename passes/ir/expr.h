@@ -29,8 +29,10 @@ typedef struct {
     // STORAGE_GLOBAL, STORAGE_CONSTANT: the device expression for a pointer to the first element:
     //   "::table", "((float *)::ns::grid)", "(&::counter)".
     const char *spelling;
-    const char *symbol;     // STORAGE_GLOBAL: the variable's qualified name
-    const Expr *definition; // STORAGE_PARAM: the launcher computes it from other parameters
+    const char *symbol; // STORAGE_GLOBAL, STORAGE_CONSTANT: the variable's qualified name
+    // How the launcher computes it: a STORAGE_PARAM from other parameters, or a STORAGE_LOCAL of the
+    // launcher's own, such as a span.
+    const Expr *definition;
 
     // Passes widen a local scalar into a small array of registers, which OP_VAR then subscripts.
     int rank;
@@ -87,7 +89,9 @@ typedef enum {
     // An addition that the original fuses with a product hidden in a library function, as in
     // `expf(x) + y`. It cannot be pinned, so the compiled twin is checked instead.
     OP_ADD_FUSING,
-    OP_CALL, // `callee`, a function of the CUDA library; the user's functions are inlined
+    // `callee`, a function of the CUDA library or of cuhone's helpers; the user's functions are inlined.
+    // `integer` is an Opacity, or the number of a site while roundings are pinned.
+    OP_CALL,
 } Op;
 
 // A call that is not pure is the whole value of a STMT_DECLARE or STMT_EVAL.

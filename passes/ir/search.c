@@ -115,6 +115,10 @@ static bool collect_addressed(const Expr *expr, void *collector) {
     return expr->op == OP_ADDRESS && collect_var(expr->operands[0], collector);
 }
 
+void collect_outputs(Arena *arena, Block block, VarList *vars) {
+    find_in_block(block, collect_addressed, &(Collector){arena, vars});
+}
+
 static bool collect_target(const Stmt *stmt, void *collector) {
     if (stmt->target)
         collect_var(stmt->target, collector);

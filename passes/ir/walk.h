@@ -23,6 +23,8 @@ bool block_has_expr(Block block, const Expr *wanted);
 // Adds each variable that is read or written, in order of appearance.
 void collect_expr_vars(Arena *arena, const Expr *expr, VarList *vars);
 void collect_vars(Arena *arena, Block block, VarList *vars);
+// Adds each variable whose address a call gets.
+void collect_outputs(Arena *arena, Block block, VarList *vars);
 // Adds each variable that is assigned, stored through, or whose address a call gets.
 void collect_written(Arena *arena, Block block, VarList *vars);
 bool block_writes(Arena *arena, Block block, const Var *var);

@@ -17,7 +17,7 @@ bool is_rejected(Profile entries, const char *twin);
 bool is_metered(const ProfileEntry *entry);
 // Less is better. Infinite for what must not run, or was not measured.
 double measured_score(const Timing *timing, Objective objective);
-// "4096 to 8191 points, 256 to 511 trips"
+// "points 4096 to 8191, trips 256 to 511"
 const char *describe_ranges(Arena *arena, const ProfileEntry *entry);
 // The problem and the size, were the entry's launch the only one in the host code.
 Problem measured_problem(const Problem *problem, const ProfileEntry *entry, Size *size);

@@ -98,8 +98,8 @@ static void add_summary(Text *page, Report report) {
     if (headlines.count > 1)
         add_element(page, "p", "note",
                     "Gains are the original's cost over the twin's, as geometric means over the rewritten "
-                    "kernels. Predictions come from the "
-                    "cost model%s%s, and measurements from a profile.",
+                    "kernels. Predictions come from the cost model%s%s, and "
+                    "measurements from a profile.",
                     report.peaks.name ? " for " : "", report.peaks.name ? report.peaks.name : "");
 }
 

@@ -26,13 +26,6 @@ bool may_be_constant(const Constants *constants, const Expr *expr) {
     return !find_in_expr(expr, is_unknown, (void *)constants);
 }
 
-static bool add_output(const Expr *expr, void *context) {
-    Search *search = context;
-    if (expr->op == OP_ADDRESS)
-        add_var(search->arena, &search->constants.unknown, expr->operands[0]->var);
-    return false;
-}
-
 // `in_step` holds the variables declared since the last condition that no compiler can decide.
 static void search_block(Search *search, Block block, VarList in_step) {
     Constants *constants = &search->constants;
@@ -53,7 +46,7 @@ static void search_block(Search *search, Block block, VarList in_step) {
 
 Constants find_constants(Arena *arena, Block body) {
     Search search = {.arena = arena};
-    find_in_block(body, add_output, &search);
+    collect_outputs(arena, body, &search.constants.unknown);
     for (int known = -1; known != search.constants.unknown.count + search.constants.varying.count;) {
         known = search.constants.unknown.count + search.constants.varying.count;
         search_block(&search, body, (VarList){0});

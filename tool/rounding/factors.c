@@ -47,18 +47,11 @@ static bool add_assigned(const Stmt *stmt, void *context) {
     return false;
 }
 
-static bool add_output(const Expr *expr, void *context) {
-    Tracer *tracer = context;
-    if (expr->op == OP_ADDRESS)
-        add_var(tracer->arena, &tracer->assigned, expr->operands[0]->var);
-    return false;
-}
-
 // The variables that change after their declaration.
 static VarList assigned_vars(Arena *arena, Block body) {
     Tracer tracer = {.arena = arena};
     find_stmt(body, add_assigned, &tracer);
-    find_in_block(body, add_output, &tracer);
+    collect_outputs(arena, body, &tracer.assigned);
     return tracer.assigned;
 }
 

@@ -58,13 +58,6 @@ bool may_be_product(const Expr *expr, VarList holders) {
     return may_be(products, expr, holders);
 }
 
-static bool add_output(const Expr *expr, void *context) {
-    Search *search = context;
-    if (expr->op == OP_ADDRESS)
-        add_var(search->arena, &search->holders, expr->operands[0]->var);
-    return false;
-}
-
 static bool add_holder(const Stmt *stmt, void *context) {
     Search *search = context;
     const Var *var = written_var(stmt);
@@ -83,7 +76,7 @@ static VarList find_holders(Search search, Block body) {
 
 VarList product_holders(Arena *arena, Block body) {
     Search search = {arena, .kind = products};
-    find_in_block(body, add_output, &search);
+    collect_outputs(arena, body, &search.holders);
     return find_holders(search, body);
 }
 

@@ -5,12 +5,9 @@
 
 #include <string.h>
 
-static const char *probe_helpers(void) {
-    static const char helpers[] = {
+static const char probe_helpers[] = {
 #include "probe.inc"
-    };
-    return helpers;
-}
+};
 
 static void add_probe_body(Text *out, const Probe *probe, int number) {
     Arena *arena = out->arena;
@@ -99,7 +96,7 @@ void run_probes(Arena *arena, const Request *request, const Source *source, Targ
     if (!probes.count)
         return;
     Text code = {.arena = arena};
-    text_format(&code, "%s\n%s\n", emit_helpers(), probe_helpers());
+    text_format(&code, "%s\n%s\n", emit_helpers(), probe_helpers);
     for (int i = 0; i < probes.count; i++)
         add_probe(&code, probes.items[i], i);
     const DeviceCompile compiled =

@@ -2,6 +2,7 @@
 
 #include "passes/support/text.h"
 #include "tool/rounding/definitions.h"
+#include "tool/system/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -16,24 +17,20 @@ typedef struct {
     const char *function;
 } Reader;
 
-static bool starts_with(const char *text, const char *prefix) {
-    return !strncmp(text, prefix, strlen(prefix));
-}
-
 bool is_opcode(const Instruction *instruction, const char *base) {
     const size_t length = strlen(base);
-    return starts_with(instruction->opcode, base) && strcspn(instruction->opcode, ".") == length;
+    return after_prefix(instruction->opcode, base) && strcspn(instruction->opcode, ".") == length;
 }
 
 bool has_modifier(const Instruction *instruction, const char *modifier) {
     for (const char *dot = strchr(instruction->opcode, '.'); dot; dot = strchr(dot + 1, '.'))
-        if (starts_with(dot + 1, modifier) && strcspn(dot + 1, ".") == strlen(modifier))
+        if (after_prefix(dot + 1, modifier) && strcspn(dot + 1, ".") == strlen(modifier))
             return true;
     return false;
 }
 
 bool is_note(const Instruction *instruction) {
-    return starts_with(instruction->opcode, PTX_NOTE);
+    return after_prefix(instruction->opcode, PTX_NOTE);
 }
 
 int result_index(const Instruction *definition, const Operand *operand) {
@@ -65,7 +62,7 @@ static const char *debug_string(Arena *arena, const char *text, const char *labe
     const char *cursor = definition ? strstr(definition, ".b8") : NULL;
     while (cursor) {
         cursor += strspn(cursor, ", \t\r\n");
-        if (starts_with(cursor, ".b8"))
+        if (after_prefix(cursor, ".b8"))
             cursor += strlen(".b8");
         char *end;
         const char byte = (char)strtol(cursor, &end, 10);
@@ -151,9 +148,9 @@ static bool read_body(Reader *reader) {
         if (next == '{' || next == '}' || next == ';') {
             depth += (next == '{') - (next == '}');
             reader->cursor++;
-        } else if (starts_with(reader->cursor, "//") && !starts_with(reader->cursor, PTX_NOTE)) {
+        } else if (after_prefix(reader->cursor, "//") && !after_prefix(reader->cursor, PTX_NOTE)) {
             skip_to(reader, "\n");
-        } else if (starts_with(reader->cursor, ".loc") && isspace((unsigned char)reader->cursor[4])) {
+        } else if (after_prefix(reader->cursor, ".loc") && isspace((unsigned char)reader->cursor[4])) {
             read_location(reader);
         } else if (next == '.') {
             skip_to(reader, ";");
@@ -196,7 +193,7 @@ static const char *skip_block(const char *c) {
         depth += (*c == '{') - (*c == '}');
         if (!depth)
             return c + 1;
-        if (starts_with(c, "//"))
+        if (after_prefix(c, "//"))
             c = strchrnul(c, '\n') - 1;
     }
     return NULL;

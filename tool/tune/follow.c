@@ -57,8 +57,7 @@ static Twin *make_twin(const Problem *problem, const Timing *timing, const void 
     if (!twin)
         REMARK(contender, REMARK_MISSED,
                "a stale measurement was ignored: with this cuhone and these options, %s does not give the "
-               "twin that "
-               "was measured; run `cuhone tune` again",
+               "twin that was measured; run `cuhone tune` again",
                timing->recipe);
     return twin;
 }

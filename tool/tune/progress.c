@@ -54,8 +54,7 @@ static void show_bits(Progress *progress, const ProfileEntry *entry) {
     }
     if (entry->original.bits == CUHONE_BITS_UNORDERED)
         SAY("  the original differs from itself, through floating-point atomics or a race: %d of %d "
-            "candidates "
-            "could not be checked in full",
+            "candidates could not be checked in full",
             unordered, entry->candidates.count);
     else if (unordered)
         SAY("  %d of %d candidates differ where floating-point atomics or --reorder-sums leave the order "

@@ -11,7 +11,7 @@ add_library(cuhone_lift STATIC
   exits.c loop.c statement.c switch.c unused.c
   # Kernels
   lift.c parameters.c)
-target_link_libraries(cuhone_lift PUBLIC cuhone_passes cuhone::libclang)
+target_link_libraries(cuhone_lift PUBLIC cuhone_passes cuhone_toolchain cuhone::libclang)
 
 # Only since version 20 does libclang show the bases of an instantiated template.
 get_filename_component(clang_version ${CUHONE_CLANG_RESOURCE_DIR} NAME)

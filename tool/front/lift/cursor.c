@@ -1,6 +1,7 @@
 #include "tool/front/lift/cursor.h"
 
 #include "passes/support/text.h"
+#include "tool/system/words.h"
 
 #include <string.h>
 
@@ -205,14 +206,6 @@ static bool is_nameable(CXType type) {
     }
 }
 
-static const char *without(Arena *arena, const char *string, const char *unwanted) {
-    Text text = {.arena = arena};
-    for (const char *found; (found = strstr(string, unwanted)); string = found + strlen(unwanted))
-        text_add_bytes(&text, string, (size_t)(found - string));
-    text_add(&text, string);
-    return text_string(&text);
-}
-
 // Where the last template arguments in a name begin, from right to left, each behind its '<' or ','. None if
 // that is unclear.
 static StringList argument_starts(Arena *arena, const char *name) {
@@ -270,7 +263,7 @@ const char *type_spelling(Arena *arena, CXType type) {
     const CXType canonical = clang_getCanonicalType(type);
     if (!is_nameable(canonical))
         return NULL;
-    const char *const spelling = without(arena, printed_type(arena, canonical), "(anonymous namespace)::");
+    const char *const spelling = delete_all(arena, printed_type(arena, canonical), "(anonymous namespace)::");
     const bool is_unnamed =
         strstr(spelling, "(lambda ") || strstr(spelling, "(unnamed ") || strstr(spelling, "(anonymous ");
     return is_unnamed ? NULL : spelling;

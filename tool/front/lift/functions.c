@@ -2,15 +2,13 @@
 
 #include <string.h>
 
-// Each of these is overloaded for float and double, and has a twin for float alone whose name ends in f.
+// Each of these is overloaded for float and double, and has a form for float alone whose name ends in f.
 static const char pure_mathematics[] =
     "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh cospi cyl_bessel_i0 cyl_bessel_i1 "
-    "erf erfc "
-    "erfcinv erfcx erfinv exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb j0 j1 jn ldexp "
-    "lgamma llrint llround log log10 log1p log2 logb lrint lround nearbyint nextafter norm3d norm4d normcdf "
-    "normcdfinv pow rcbrt remainder rhypot rint rnorm3d rnorm4d round rsqrt scalbln scalbn sin sinh sinpi "
-    "sqrt "
-    "tan tanh tgamma trunc y0 y1 yn";
+    "erf erfc erfcinv erfcx erfinv exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb j0 "
+    "j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround nearbyint nextafter norm3d "
+    "norm4d normcdf normcdfinv pow rcbrt remainder rhypot rint rnorm3d rnorm4d round rsqrt scalbln scalbn "
+    "sin sinh sinpi sqrt tan tanh tgamma trunc y0 y1 yn";
 static const char mathematics_with_outputs[] = "frexp modf remquo sincos sincospi";
 
 static const char overloaded[] = "abs isfinite isinf isnan max min signbit";
@@ -22,8 +20,7 @@ static const char pure[] =
     "__isinf __isinff __isnan __isnanf "
     "__brev __brevll __byte_perm __clz __clzll __dp2a_hi __dp2a_lo __dp4a __ffs __ffsll __funnelshift_l "
     "__funnelshift_lc __funnelshift_r __funnelshift_rc __mul24 __mul64hi __mulhi __popc __popcll __rhadd "
-    "__sad "
-    "__uhadd __umul24 __umul64hi __umulhi __urhadd __usad "
+    "__sad __uhadd __umul24 __umul64hi __umulhi __urhadd __usad "
     "__double2hiint __double2loint __double_as_longlong __float_as_int __float_as_uint __hiloint2double "
     "__int_as_float __longlong_as_double __uint_as_float "
     "__vabs2 __vabs4 __vabsdiffs2 __vabsdiffs4 __vabsdiffu2 __vabsdiffu4 __vadd2 __vadd4 __vaddss2 __vaddss4 "

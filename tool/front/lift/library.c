@@ -6,6 +6,7 @@
 #include "tool/front/lift/inline.h"
 #include "tool/front/lift/opaque.h"
 #include "tool/front/lift/order.h"
+#include "tool/system/words.h"
 
 #include <string.h>
 
@@ -98,12 +99,8 @@ static Operand lift_extremum(Lifter *lifter, const LibraryCall *library, Op op) 
                                          cast(arena, type, values.items[1]->scalar)));
 }
 
-static bool starts_with(const char *name, const char *prefix) {
-    return !strncmp(name, prefix, strlen(prefix));
-}
-
 static bool makes_vector(Lifter *lifter, const LibraryCall *library) {
-    return starts_with(library->name, "make_") && library->shape->kind == SHAPE_RECORD &&
+    return after_prefix(library->name, "make_") && library->shape->kind == SHAPE_RECORD &&
            library->shape->members.count == library->arguments.count &&
            strstr(cursor_location(lifter->arena, library->function).file, "/vector_functions.h");
 }
@@ -124,7 +121,7 @@ static bool lift_special(Lifter *lifter, const LibraryCall *library, Operand *re
         *result = lift_expression(lifter, clang_Cursor_getArgument(library->expression, 0));
     } else if (!strcmp(name, "__builtin_assume")) {
         *result = void_operand(lifter);
-    } else if (starts_with(name, "__builtin_inf") || starts_with(name, "__builtin_huge_val") ||
+    } else if (after_prefix(name, "__builtin_inf") || after_prefix(name, "__builtin_huge_val") ||
                !strcmp(name, "__builtin_nan") || !strcmp(name, "__builtin_nanf")) {
         const Expr *const constant = evaluate_scalar(lifter, library->expression);
         if (constant)
@@ -153,7 +150,7 @@ static bool is_library_function(const LibraryCall *library) {
     const CXCursor definition = clang_getCursorDefinition(library->function);
     if (!clang_Cursor_isNull(definition))
         return is_from_library(definition);
-    return is_from_library(library->function) || starts_with(library->name, "__");
+    return is_from_library(library->function) || after_prefix(library->name, "__");
 }
 
 bool lift_library_call(Lifter *lifter, const LibraryCall *library, Operand *result) {
