@@ -30,7 +30,16 @@ $ cuhone top --cuont 1
 ```c
 cuhone_absent(&error);
 ```
+```json
+{"jobs": [{"run": ["./app"], "gpu_memory": 1}]}
+```
+```json
+{"jobs": [{"run": ["./fine"], "gpu_memory_mib": 1}]}
+```
+```json
+{"unheard_of": 1}
+```
 PAGE
 exits 1 "$SOURCE_DIR/tests/manual/check" page.md
 lines=$(grep -o '^page\.md[:(][0-9]*' err | tr -dc '0-9\n' | sort -nu | xargs)
-[[ $lines == "3 4 5 6 11 12 14 15 16 17 18 19 22 25" ]] || fail "faults at lines $lines:"$'\n'"$(cat err)"
+[[ $lines == "3 4 5 6 11 12 14 15 16 17 18 19 22 25 28 34" ]] || fail "faults at lines $lines:"$'\n'"$(cat err)"

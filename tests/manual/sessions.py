@@ -37,7 +37,8 @@ def can_run(words, folder):
 
 def type_line(text, folder):
     own = {name: str(folder) for name in ("XDG_STATE_HOME", "CUHONE_LOCK_DIR", "CUHONE_CACHE_DIR")}
-    environment = {name: value for name, value in os.environ.items() if name != "CUHONE_HISTORY"} | own
+    histories = "CUHONE_HISTORY", "CUHONE_CLUSTER_HISTORY"
+    environment = {name: value for name, value in os.environ.items() if name not in histories} | own
     command = ["bash", "-e", "-o", "pipefail", "-c", text]
     return subprocess.run(
         command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
