@@ -165,3 +165,21 @@ WORKLOAD(potential) {
     potential<<<dim3(cover(side, 16), cover(side, 16)), dim3(16, 16)>>>(
         field, bench.input<float4, float>(count), count, side);
 }
+
+__global__ void triangular_product(float *c, const float *lower, const float *b, int n, int columns) {
+    int column = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row < n && column < columns) {
+        float sum = 0;
+        for (int k = 0; k <= row; k++)
+            sum += lower[row * n + k] * b[k * columns + column];
+        c[row * columns + column] = sum;
+    }
+}
+
+WORKLOAD(triangular_product) {
+    const int n = bench.size(1800), columns = bench.size(2000);
+    float *c = bench.output<float>(n * columns);
+    const float *lower = bench.input<float>(n * n), *b = bench.input<float>(n * columns);
+    bench.operations = 1.0 * n * (n + 1) * columns;
+    triangular_product<<<dim3(cover(columns, 16), cover(n, 16)), dim3(16, 16)>>>(c, lower, b, n, columns);
+}

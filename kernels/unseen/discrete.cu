@@ -144,27 +144,6 @@ WORKLOAD(median_filter) {
     median_filter<<<dim3(cover(width, 16), cover(height, 16)), dim3(16, 16)>>>(out, in, width, height);
 }
 
-// Each edge pixel votes for the lines through it. The tables hold 128 (1 + cos) and 128 (1 + sin).
-__global__ void hough_votes(unsigned *votes, const unsigned char *edges, const int *cosines, const int *sines,
-                            int threshold, int angles, int width, int height) {
-    int x = X, y = Y, reach = width + height;
-    if (x >= width || y >= height || edges[y * width + x] < threshold)
-        return;
-    for (int angle = 0; angle < angles; angle++) {
-        int distance = (x * (cosines[angle] - 128) + y * (sines[angle] - 128)) / 128;
-        atomicAdd(&votes[angle * 2 * reach + reach + distance], 1);
-    }
-}
-
-WORKLOAD(hough_votes) {
-    const int width = bench.size(1920), height = bench.size(1080), angles = bench.size(180);
-    unsigned *votes = bench.counters<unsigned>(angles * 2 * (width + height));
-    const unsigned char *edges = bench.input<unsigned char>(width * height);
-    const int *cosines = bench.input<int>(angles), *sines = bench.input<int>(angles);
-    hough_votes<<<dim3(cover(width, 16), cover(height, 16)), dim3(16, 16)>>>(votes, edges, cosines, sines,
-                                                                             240, angles, width, height);
-}
-
 __device__ __forceinline__ unsigned char to_level(float value, float scale) {
     return (unsigned char)fminf(fmaxf(fmaf(value, scale, 0.5f), 0), 255);
 }

@@ -166,24 +166,6 @@ WORKLOAD(advect_tracers) {
     advect_tracers<<<cover(n, 256), 256>>>(x, y, u, v, 1e-5, cells, n);
 }
 
-__global__ void triangular_product(float *c, const float *lower, const float *b, int n, int columns) {
-    int column = X, row = Y;
-    if (row < n && column < columns) {
-        float sum = 0;
-        for (int k = 0; k <= row; k++)
-            sum += lower[row * n + k] * b[k * columns + column];
-        c[row * columns + column] = sum;
-    }
-}
-
-WORKLOAD(triangular_product) {
-    const int n = bench.size(1800), columns = bench.size(2000);
-    float *c = bench.output<float>(n * columns);
-    const float *lower = bench.input<float>(n * n), *b = bench.input<float>(n * columns);
-    bench.operations = 1.0 * n * (n + 1) * columns;
-    triangular_product<<<dim3(cover(columns, 16), cover(n, 16)), dim3(16, 16)>>>(c, lower, b, n, columns);
-}
-
 // A thread factors one small matrix, plus `shift` on its diagonal. The batch is the fastest axis.
 __global__ void cholesky_batch(double *l, const double *a, double shift, int order, int count) {
     int m = X;

@@ -28,6 +28,10 @@ static bool is_data(const Expr *expr, void *context) {
     return true;
 }
 
+bool depends_on_data(Sample sample, const Expr *expr) {
+    return find_in_expr(expr, is_data, &sample);
+}
+
 static bool takes(Sample *sample, const int block[3], int rank, const Expr *condition, bool wanted) {
     choose_thread(sample, block, (int)least_of(rank, threads_in(block) - 1));
     return !!sample_value(sample, condition) == wanted;
@@ -36,7 +40,7 @@ static bool takes(Sample *sample, const int block[3], int rank, const Expr *cond
 // A warp is judged by its first and its last thread.
 Activity activity_under(Activity outer, Sample sample, const int block[3], const Expr *condition,
                         bool wanted) {
-    if (find_in_expr(condition, is_data, &sample))
+    if (depends_on_data(sample, condition))
         return outer;
     const int warps = (int)divide_up(threads_in(block), WARP_SIZE);
     Activity inner = {.warp = -1};
@@ -55,7 +59,7 @@ Activity activity_under(Activity outer, Sample sample, const int block[3], const
 }
 
 bool is_first_thread_only(Sample sample, const int block[3], const Expr *condition) {
-    if (find_in_expr(condition, is_data, &sample) || takes(&sample, block, 0, condition, true))
+    if (depends_on_data(sample, condition) || takes(&sample, block, 0, condition, true))
         return false;
     sample.block[0] = sample.block[1] = sample.block[2] = 0;
     return takes(&sample, block, 0, condition, true) && !takes(&sample, block, 1, condition, true);
@@ -63,7 +67,7 @@ bool is_first_thread_only(Sample sample, const int block[3], const Expr *conditi
 
 double share_of_lanes(Activity activity, Sample sample, const int block[3], const Stmt *lanes,
                       const Expr *condition, bool wanted) {
-    if (find_in_expr(condition, is_data, &sample))
+    if (depends_on_data(sample, condition))
         return 1;
     const int first = activity.warp * WARP_SIZE;
     double count = 0;

@@ -9,6 +9,9 @@ typedef struct {
     double share;     // of the block's warps
 } Activity;
 
+// Whether more than arguments and indices goes into the value.
+bool depends_on_data(Sample sample, const Expr *expr);
+
 Activity whole_block(const int block[3]);
 // Those of `outer` for which the condition is `wanted`. If data decides it, or no thread is left, all of
 // them.

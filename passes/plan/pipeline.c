@@ -4,6 +4,8 @@
 #include "passes/normal/steps.h"
 #include "passes/support/text.h"
 
+#include <string.h>
+
 static const struct {
     PassId id;
     void (*run)(Twin *twin);
@@ -88,6 +90,13 @@ Recipe plain_recipe(const Nest *nest) {
     recipe.values[REMAP_X] = is_hinted ? (int)hinted[0] : is_flat ? 256 : 32;
     recipe.values[REMAP_Y] = is_flat ? 1 : is_hinted ? (int)hinted[1] : 8;
     return recipe;
+}
+
+static bool has_applied(const Twin *twin, PassId pass) {
+    FOR_EACH (remark, twin->remarks)
+        if (remark->kind == REMARK_APPLIED && !strcmp(remark->pass, pass_name(pass)))
+            return true;
+    return false;
 }
 
 const char *describe_recipe(const Twin *twin) {

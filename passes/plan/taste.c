@@ -27,8 +27,8 @@ static double bulk_of_blocks(const Twin *twin) {
         doublings_between(threads_of(twin), twin->held_points ? 128 : 256) / 2 + log2(values[STAGE_CREW]) / 2;
     FOR_EACH (dimension, twin->dimensions)
         bulk += log2(dimension->lanes);
-    if (twin->nest->is_cooperative) // between shuffles, gathered loads do not stay together
-        return bulk + (twin->warp_lane && has_applied(twin, PASS_GATHER) ? 8 : 0);
+    if (twin->nest->is_cooperative) // in a loop, one warp has fewer loads in flight than its counts say
+        return bulk + (twin->warp_lane && find_rolled_loop(twin->body) ? 12 : 0);
     if (twin->block[0] < WARP_SIZE) // a warp then spans several rows
         bulk += log2((double)WARP_SIZE / twin->block[0]);
     // Stencils with narrow loads run slower than their counts say.

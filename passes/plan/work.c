@@ -141,6 +141,10 @@ static void wait_for_loads(Counter *counter, const Site *site) {
     *site->pending = 0;
 }
 
+static int64_t length_of(const Sample *sample, const Stmt *loop) {
+    return sample_value(sample, loop->end) - sample_value(sample, loop->begin);
+}
+
 static double trips_of(const Counter *counter, const Site *site, const Stmt *loop) {
     if (loop->kind != STMT_FOR)
         return UNKNOWN_TRIPS;
@@ -154,10 +158,14 @@ static double trips_of(const Counter *counter, const Site *site, const Stmt *loo
     elsewhere.block[0] = elsewhere.block[1] = elsewhere.block[2] = 0;
     elsewhere.thread[0] = 1;
     const int64_t step = most_of(sample_value(&sample, loop->step), 1);
-    const int64_t length = sample_value(&sample, loop->end) - sample_value(&sample, loop->begin);
-    const int64_t other = sample_value(&elsewhere, loop->end) - sample_value(&elsewhere, loop->begin);
-    const bool depends_on_data = fabs((double)(length - other)) > 64.0 * (double)step;
-    return depends_on_data ? UNKNOWN_TRIPS : (double)divide_up(most_of(length, 0), step);
+    int64_t length = length_of(&sample, loop);
+    if (fabs((double)(length - length_of(&elsewhere, loop))) > 64.0 * (double)step) // data decides
+        return UNKNOWN_TRIPS;
+    for (int d = 0; d < 3; d++) // where a loop grows along an axis, the middle of the grid stands for all
+        sample.block[d] = (int64_t)counter->traffic.tiles[d] / 2;
+    if (!depends_on_data(sample, loop->end) && !depends_on_data(sample, loop->begin))
+        length = most_of(length, length_of(&sample, loop));
+    return (double)divide_up(most_of(length, 0), step);
 }
 
 static void count_block(Counter *counter, Site site, Block block);

@@ -82,13 +82,34 @@ static bool can_combine(Twin *twin, const Access *access, AccessList accesses) {
     return true;
 }
 
+// Whether the address steps through rows whose length is an argument, and so soon leaves the first cells.
+static bool crosses_rows(const Access *access, VarList counters) {
+    FOR_EACH (term, access->bytes) {
+        int arguments = 0, steps = 0;
+        for (int i = 0; i < term->degree; i++) {
+            const Expr *atom = term->atoms[i];
+            arguments += is_host_value(atom);
+            steps += atom->op == OP_VAR && vars_contain(counters, atom->var);
+        }
+        if (arguments && steps && arguments + steps == term->degree)
+            return true;
+    }
+    return false;
+}
+
 // An address that only follows the axes is seldom hit twice.
 static bool may_repeat(const Twin *twin, const Access *access) {
     VarList data = {0};
     FOR_EACH (reach, twin->nest->reaches)
         APPEND(twin->arena, data, reach->root);
     const Expr *index = access->place->operands[0];
+    VarList counters = {0};
+    FOR_EACH (around, access->path)
+        add_var(twin->arena, &counters, (*around)->var);
+    FOR_EACH (axis, twin->nest->axes)
+        add_var(twin->arena, &counters, axis->var);
     return access->place->count == 1 && access->place->type == access->root->type->element &&
+           !crosses_rows(access, counters) &&
            (expr_mentions_any(index, influenced_by(twin->arena, twin->body, data)) ||
             expr_has_op(index, OP_REM) || expr_has_op(index, OP_BIT_AND));
 }

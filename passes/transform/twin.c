@@ -3,8 +3,6 @@
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 
-#include <string.h>
-
 int tile_size(const Dimension *dimension) {
     return dimension->threads * dimension->lanes;
 }
@@ -95,12 +93,5 @@ bool note_missed(Twin *twin, PassId pass, int rule, Location at, const char *for
     note(twin, (Remark){.kind = REMARK_MISSED, .pass = pass_name(pass), .rule = rule, .at = at}, format,
          arguments);
     va_end(arguments);
-    return false;
-}
-
-bool has_applied(const Twin *twin, PassId pass) {
-    FOR_EACH (remark, twin->remarks)
-        if (remark->kind == REMARK_APPLIED && !strcmp(remark->pass, pass_name(pass)))
-            return true;
     return false;
 }

@@ -92,7 +92,6 @@ bool delays_loads(const Stmt *lanes);
 bool is_search(const Stmt *loop, void *context);
 
 void note_applied(Twin *twin, PassId pass, Location at, const char *format, ...) PRINTF_LIKE(4);
-bool has_applied(const Twin *twin, PassId pass);
 // Returns false.
 bool note_missed(Twin *twin, PassId pass, int rule, Location at, const char *format, ...) PRINTF_LIKE(5);
 
