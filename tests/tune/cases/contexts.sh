@@ -27,7 +27,7 @@ int main() {
     run(a + 64, a, 4, 256);
 }
 SOURCE
-hone contexts.cu honed.cu --set coarsen.x=2
+hone contexts.cu honed.cu --only coarsen --set coarsen.x=2 --set coarsen.blocks_x=1
 emulate honed.cu honed "$FIXTURE/hooks.o"
 expected="reverse:twin 1:0 reverse:shape 1:1 reverse:twin 3:0 reverse:twin 4:0"
 prints "$expected" ./honed
