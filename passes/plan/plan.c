@@ -164,7 +164,7 @@ static Twin *best_twin(const Problem *problem, Size size, bool assumes_alignment
         return twin;
     Twin *fastest = search_twin(with_objective(problem, OBJECTIVE_TIME), size, assumes_alignment);
     return !fastest->is_refused &&
-                   score_at(problem, fastest, size) < least_saving * score_at(problem, twin, size)
+                   score_at(problem, fastest, size) < least_gain * score_at(problem, twin, size)
                ? fastest
                : twin;
 }

@@ -4,8 +4,6 @@
 
 // The model must promise this much for a twin to be worth its code, and to be worth a launch.
 static const double least_gain = 1.06, least_gain_at_threshold = 1.04;
-// This much less energy for a twin that is not the fastest.
-static const double least_saving = 1.03;
 // And this much for one more twin.
 static const double clear_gain = 1.12;
 
