@@ -544,7 +544,8 @@ class Cooperating(Kernel):
         lines = [f"__shared__ {self.type} a[{self.threads}], b[{self.threads}];"]
         if self.chance(0.15):
             self.shared_bytes = f"2 * {self.threads} * sizeof({self.type})"
-            lines = [f"extern __shared__ {self.type} a[];", f"{self.type} *b = a + {self.threads};"]
+            pool = f"{self.type}_pool"  # nvcc wants one type for a name in the whole file
+            lines = [f"extern __shared__ {self.type} {pool}[];", f"{self.type} *a = {pool}, *b = a + {self.threads};"]
         lines += [f"__shared__ {self.type} c[{self.threads}];", f"{self.pick('int', 'unsigned')} t = threadIdx.x;"]
         self.arrays.append(Array("mail", self.type, ["4096"]))
         lines += [f"int {axis} = {self.position(axis)};" for axis in self.axes]
