@@ -1,5 +1,6 @@
 #include "passes/plan/taste.h"
 
+#include "passes/analysis/access.h"
 #include "passes/ir/walk.h"
 #include "passes/plan/sample.h"
 
@@ -21,14 +22,26 @@ static double bulk_of_chunks(const Twin *twin, Size size) {
            fmax(log2((double)twin->block[0] / WARP_SIZE), 0);
 }
 
+// In a loop, one warp has fewer loads in flight than its counts say, unless each waits for the last anyway.
+static bool starves_warp(const Twin *twin) {
+    if (!twin->warp_lane || !find_rolled_loop(twin->body))
+        return false;
+    const AccessList accesses = collect_accesses(twin->arena, twin->nest->body);
+    FOR_EACH (load, accesses)
+        if (load->kind == ACCESS_LOAD && load->root->storage == STORAGE_PARAM && is_in_loop(load) &&
+            has_loaded_address(load->place))
+            return false;
+    return true;
+}
+
 static double bulk_of_blocks(const Twin *twin) {
     const int *values = twin->recipe.values;
     double bulk =
         doublings_between(threads_of(twin), twin->held_points ? 128 : 256) / 2 + log2(values[STAGE_CREW]) / 2;
     FOR_EACH (dimension, twin->dimensions)
         bulk += log2(dimension->lanes);
-    if (twin->nest->is_cooperative) // in a loop, one warp has fewer loads in flight than its counts say
-        return bulk + (twin->warp_lane && find_rolled_loop(twin->body) ? 12 : 0);
+    if (twin->nest->is_cooperative)
+        return bulk + (starves_warp(twin) ? 12 : 0);
     if (twin->block[0] < WARP_SIZE) // a warp then spans several rows
         bulk += log2((double)WARP_SIZE / twin->block[0]);
     // Stencils with narrow loads run slower than their counts say.
