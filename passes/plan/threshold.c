@@ -33,7 +33,18 @@ static void require(Arena *arena, Choice *choice, const Expr *value, int64_t lea
 // Launches with few points tend to have long loops, and a twin for them takes long chunks.
 static bool is_better_at(const Problem *problem, const Twin *smaller, const Twin *larger, Size size) {
     size.argument = fmax(size.argument, 16.0 * smaller->recipe.values[UNROLL_FACTOR]);
-    return score_at(problem, smaller, size) < score_at(problem, larger, size);
+    const Objective objective = problem->settings->objective;
+    const Prediction below = predict(smaller, problem->device, size, 0),
+                     above = predict(larger, problem->device, size, 0);
+    const double allowance = objective == OBJECTIVE_ENERGY && below.seconds < above.seconds ? least_gain : 1;
+    return score_of(below, objective) < allowance * score_of(above, objective);
+}
+
+// With less than a warp for each SM, a launch lasts as long as one thread, and its lanes take turns.
+static bool leaves_gpu_idle(const Problem *problem, const Twin *twin, Size size) {
+    const int lanes = lanes_of_thread(twin) / twin->jammed_trips;
+    return lanes > 1 && !twin->staged_edge.count && !twin->nest->is_cooperative &&
+           size.points / lanes < WARP_SIZE * problem->device->multiprocessors;
 }
 
 // The search ends where the host code's constants stop the launch from shrinking.
@@ -42,6 +53,7 @@ static double fewest_points(const Problem *problem, const Choice *choice, const 
     for (;;) {
         const Size half = {size.points / 2, size.argument};
         if (half.points < WARP_SIZE || count_points(problem->nest, half) > 1.5 * half.points ||
+            leaves_gpu_idle(problem, choice->twin, half) ||
             gain_at(problem, choice->twin, half) < least_gain_at_threshold ||
             (smaller && is_better_at(problem, smaller, choice->twin, half)))
             return size.points;

@@ -124,6 +124,13 @@ static void name_rivals(const Follower *follower, const ProfileEntry *entry, con
     }
 }
 
+// The host sets the pace of a very short launch, and there a replay's times say little.
+static double score_to_beat(const ProfileEntry *entry, Objective objective) {
+    static const double least_seconds_saved = 0.5e-6;
+    const double score = measured_score(&entry->original, objective);
+    return fmin(score / noise, score * (1 - least_seconds_saved / entry->original.seconds));
+}
+
 // The best of what this build can make. Only a twin that would lead is made, to see whether it can be.
 static Choice best_choice(const Follower *follower, const ProfileEntry *entry, Objective objective) {
     const Problem *problem = follower->problem;
@@ -136,7 +143,7 @@ static Choice best_choice(const Follower *follower, const ProfileEntry *entry, O
                      .chooser = CHOSEN_BY_PROFILE,
                      .before = &entry->original,
                      .after = &entry->original};
-    const double to_beat = measured_score(&entry->original, objective) / noise;
+    const double to_beat = score_to_beat(entry, objective);
     double best = INFINITY;
     FOR_EACH (timing, entry->candidates) {
         const double score = measured_score(timing, objective);
@@ -157,7 +164,7 @@ static Choice best_choice(const Follower *follower, const ProfileEntry *entry, O
 
 // It has not if a candidate beat it and cannot be had, or if the budget ran out before the model's pick.
 static bool original_won(const Follower *follower, const ProfileEntry *entry, Objective objective) {
-    const double to_beat = measured_score(&entry->original, objective) / noise;
+    const double to_beat = score_to_beat(entry, objective);
     bool has_rival = false;
     FOR_EACH (timing, entry->candidates) {
         if ((measured_score(timing, objective) < to_beat && !is_rejected(follower->entries, timing->twin)) ||
