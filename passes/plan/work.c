@@ -231,7 +231,8 @@ static int registers_of(const Var *var) {
 static void count_declaration(Counter *counter, Site *site, const Stmt *stmt) {
     Arena *arena = counter->twin->arena;
     const Var *var = stmt->var;
-    if (stmt->value && !var->rank && !vars_contain(counter->written, var))
+    // An index that starts as a load is taken to differ between threads only where that load does.
+    if (stmt->value && !var->rank && (!vars_contain(counter->written, var) || is_memory(stmt->value)))
         APPEND(arena, site->sample.definitions, (Definition){var, stmt->value});
     declare_in_lanes(arena, &site->lanes, var);
     if (stmt->role == ROLE_WINDOW && site->rolled && site->rolled->role == ROLE_CHUNKS)
