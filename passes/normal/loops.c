@@ -20,11 +20,12 @@ typedef struct {
     VarList changing;
 } Shape;
 
-// A variable that one statement of the body steps by an invariant amount, and that is dead afterwards.
+// A variable that one statement of the body steps by an invariant amount.
 typedef struct {
     const Var *var;
     int position;
     const Expr *start, *step;
+    bool outlives; // it is read after the loop
 } Induction;
 
 static bool is_invariant(const Context *context, const Shape *shape, const Expr *expr) {
@@ -64,10 +65,11 @@ static bool find_induction(const Context *context, const Shape *shape, int posit
     if (!is_integer(sum->type) || !poly_split(arena, poly_modulo(arena, sum), var, &stride, &rest) ||
         !poly_equal(stride, poly_constant(arena, 1)))
         return false;
-    *induction = (Induction){var, position, start_of(context, shape, var), poly_expr(arena, rest, sum->type)};
+    *induction = (Induction){var, position, start_of(context, shape, var), poly_expr(arena, rest, sum->type),
+                             block_mentions(shape->after, var)};
     // A step in memory would be read earlier, where the original may leave without reading it.
     return induction->start && is_invariant(context, shape, induction->step) &&
-           !reads_memory(induction->step) && !block_mentions(shape->after, var) &&
+           !reads_memory(induction->step) &&
            !block_writes(arena, block_slice(arena, shape->body, 0, position), var) &&
            !block_writes(arena, block_slice(arena, shape->body, position + 1, shape->body.count), var);
 }
@@ -132,10 +134,16 @@ static bool may_fault(const Expr *expr) {
     return expr_has_op(expr, OP_ELEMENT) || expr_has_op(expr, OP_DIV) || expr_has_op(expr, OP_REM);
 }
 
+static bool is_settled_on_entry(const Context *context, const Shape *shape, const Expr *test) {
+    return is_invariant(context, shape, test) && !may_fault(test) && !reads_memory(test) &&
+           !expr_has_op(test, OP_CALL);
+}
+
 // The values of the variable, from `begin` up or down to `limit`.
 typedef struct {
     const Expr *begin, *limit, *step;
-    const Expr *others; // the rest of the loop's condition
+    const Expr *entry;  // the part of the loop's condition that is the same on every trip
+    const Expr *others; // the rest of it
     bool rises;
 } Progression;
 
@@ -152,8 +160,9 @@ static bool find_progression(const Context *context, const Shape *shape, const I
     Arena *arena = context->exactness.arena;
     Progression p = {.begin = exact_value(&context->exactness, induction->start),
                      .step = congruent_value(&context->exactness, induction->step),
+                     .entry = bool_const(arena, true),
                      .others = bool_const(arena, true)};
-    if (!p.begin || !p.step)
+    if (!p.begin || !p.step || (induction->outlives && !is_int(p.step, 1)))
         return false;
     p.rises = p.step->op != OP_INT || p.step->integer > 0;
     const Type *type = induction->var->type;
@@ -165,6 +174,8 @@ static bool find_progression(const Context *context, const Shape *shape, const I
         const Expr *limit = can_be_early ? limit_of(context, shape, *test, induction->var, p.rises) : NULL;
         if (limit)
             p.limit = p.limit ? arithmetic(arena, p.rises ? OP_MIN : OP_MAX, p.limit, limit) : limit;
+        else if (is_int(p.others, 1) && is_settled_on_entry(context, shape, *test))
+            p.entry = both(arena, p.entry, *test);
         else
             p.others = both(arena, p.others, *test);
         may_wrap |= limit && (*test)->operands[0]->type != type;
@@ -187,7 +198,7 @@ static bool find_progression(const Context *context, const Shape *shape, const I
                 minus(arena, minus(arena, cast(arena, &type_llong, p.begin), p.limit), p.step), type->size))
         return false;
     // A loop that leaves early may have a limit that lies further away than its type counts.
-    const bool may_leave = !is_int(p.others, 1) || block_jumps_out(shape->body);
+    const bool may_leave = !is_int(p.entry, 1) || !is_int(p.others, 1) || block_jumps_out(shape->body);
     const Expr *end = p.rises ? p.limit : minus(arena, p.begin, p.limit);
     return !may_leave || end->op == OP_VAR || end->op == OP_ELEMENT ||
            assume(context, NEED_FITS, end, type->size);
@@ -229,7 +240,7 @@ static void eliminate_followers(const Context *context, Shape *shape, const Stmt
     APPEND(arena, shape->changing, counted->var);
     for (int i = shape->first_certain; is_int(counted->step, 1) && i < shape->body.count; i++) {
         Induction follower;
-        if (!find_induction(context, shape, i, &follower))
+        if (!find_induction(context, shape, i, &follower) || follower.outlives)
             continue;
         const Type *type = wrapping_type(&follower);
         const Expr *step = cast(arena, type, follower.step);
@@ -249,6 +260,38 @@ static const Expr *descent(const Context *context, const Progression *p) {
         assume(context, NEED_FITS, distance, distance->type->size))
         return distance;
     return minus(arena, arithmetic(arena, OP_MAX, p->begin, p->limit), p->limit);
+}
+
+// Puts a statement before each `break` of the loop that has this body.
+static Block before_breaks(Arena *arena, Block body, const Stmt *added) {
+    Block out = {0};
+    FOR_EACH (item, body) {
+        Stmt *stmt = new_stmt(arena, **item);
+        if (stmt->kind == STMT_BREAK)
+            APPEND(arena, out, added);
+        if (!is_loop(stmt)) {
+            stmt->body = before_breaks(arena, stmt->body, added);
+            stmt->otherwise = before_breaks(arena, stmt->otherwise, added);
+        }
+        APPEND(arena, out, stmt);
+    }
+    return out;
+}
+
+// A variable that outlives its loop gets the value at which the loop runs out, and another at each `break`.
+static void keep_last_value(Arena *arena, const Induction *induction, Stmt *loop, int step_position,
+                            Block *out) {
+    const Expr *var = use(arena, induction->var), *counter = use(arena, loop->var);
+    APPEND(arena, *out,
+           assign(arena, loop->at, var,
+                  cast(arena, var->type, arithmetic(arena, OP_MAX, loop->begin, loop->end))));
+    const Block body = loop->body;
+    loop->body = before_breaks(arena, block_slice(arena, body, 0, step_position),
+                               assign(arena, loop->at, var, cast(arena, var->type, counter)));
+    append_block(
+        arena, &loop->body,
+        before_breaks(arena, block_slice(arena, body, step_position, body.count),
+                      assign(arena, loop->at, var, cast(arena, var->type, shifted(arena, counter, 1)))));
 }
 
 static Stmt *count_by(const Context *context, Shape shape, const Induction *induction, const Progression *p,
@@ -280,9 +323,14 @@ static Stmt *count_by(const Context *context, Shape shape, const Induction *indu
         APPEND(arena, loop->body,
                if_then(arena, loop->at, unary(arena, OP_NOT, others), block_of(arena, leave)));
     }
+    const int step_position = loop->body.count + induction->position;
     append_block(arena, &loop->body, shape.body);
+    Block entered = {0};
+    if (induction->outlives)
+        keep_last_value(arena, induction, loop, step_position, is_int(p->entry, 1) ? out : &entered);
     loop->body = propagate(arena, loop->body, context->written);
-    return loop;
+    APPEND(arena, entered, loop);
+    return is_int(p->entry, 1) ? loop : if_then(arena, loop->at, p->entry, entered);
 }
 
 // The counted form of the loop at `position`, or NULL. What must precede it is added to `out`.

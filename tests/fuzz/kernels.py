@@ -190,6 +190,7 @@ class Kernel:
                 f"for (int {k} = {extent} - 1; {k} >= 0; {k}--)",
                 f"for (int {k} = {other}; {k} < {extent}; {k}++)",
                 f"for (int {k} = 0; {k} < {extent} && {k} < {other}; {k}++)",
+                f"for (int {k} = 0; {other} % 3 != pad && {k} < {extent}; {k}++)",
                 f"for (int {k} = 0; {k} < keys[{other}] % {extent}; {k}++)",
                 f"for (int {k} = keys[{other}] % {extent}; {k} >= pad; {k}--)",
                 f"for (int {k} = 0; {k} < {extent} && {k} <= (pad % 2 ? 0x7fffffff : m); {k}++)",
@@ -276,7 +277,15 @@ class Kernel:
         trip = f"const {self.type} seen = {self.leaf()};\nif ({test}) {{ {self.scope(2)} break; }}"
         self.depth -= 2
         self.indices.pop()
-        return f"for (int {k} = {start}; {k} < {extent}; {k}++) {{\n{trip}\n}}"
+        if self.chance(0.5):
+            return f"for (int {k} = {start}; {k} < {extent}; {k}++) {{\n{trip}\n}}"
+        goes_on = self.pick(f"{k} < {extent}", f"{k} <= {extent} - 1", f"pad != 1 && {k} < {extent}")
+        loop = self.pick(
+            f"while ({goes_on} && !({seldom})) {k}++;",
+            f"for (; {goes_on}; {k}++) {{\n{trip}\n}}",
+            f"while ({goes_on}) {{ const bool finds = {seldom}; {k}++; if (finds) break; }}",
+        )
+        return f"{{ {self.pick('int', 'int', 'unsigned', 'long')} {k} = {start};\n{loop}\n{self.pick(*self.variables)} += {k}; }}"
 
     def recurrence(self) -> str:
         """A loop along a row or column of the thread's own, in which a trip reads what an earlier one stored."""

@@ -17,6 +17,26 @@ __global__ void first_above(int *places, const float *values, const float *limit
         }
 }
 
+__global__ void last_places(int *places, const float *values, const float *limits, int count, int first, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x, k = first, j = 0;
+    if (i >= count)
+        return;
+    while (k < n && values[k] < 0.8f + 0.2f * limits[i])
+        k++;
+    while (i % 3 && j < n)
+        if (values[j++] > limits[i])
+            break;
+    places[i] = 1000 * k + j;
+}
+
+SCENARIO(counters_outlive_their_searches) {
+    for (const int n : {0, 1, 5, 8, 9, 203})
+        for (const int first : {0, 6}) {
+            last_places<<<cover(150, 64), 64>>>(output<int>(150), input<float>(204), input<float>(150), 150, first, n);
+EXPECT(n > first ? TWIN : EITHER);
+}
+}
+
 static void search(int count, int n, int length) {
     const float *values = input<float>(length), *limits = input<float>(count);
     first_above<<<cover(count, 64), 64>>>(output<int>(count), values, limits, count, n);

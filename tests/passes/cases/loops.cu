@@ -73,6 +73,31 @@ __global__ void second_condition(float *a, int n) {
         a[i * n + k] = 0;
 }
 
+// A part of the condition that no trip changes is tested once, and here it bounds the axis.
+// RUN: guard_in_condition normal
+// CHECK-LABEL: == guard_in_condition normal
+// CHECK: for (int i = 0; i < i_end; i++)
+// CHECK-NOT: break;
+// CHECK: for (int k = 0; k < n; k++)
+// CHECK-NEXT: a[i * n + k] = 0.0f;
+__global__ void guard_in_condition(float *a, int n, int rows) {
+    int i = GLOBAL_X;
+    for (int k = 0; i < rows && k < n; k++)
+        a[i * n + k] = 0;
+}
+
+// Neither a load nor a division happens before the test that protects it.
+// RUN: protected_guards normal
+// CHECK-LABEL: == protected_guards normal
+// CHECK: for (int k = 0; k < n; k++)
+// CHECK-NEXT: if (100 / n <= i || !(bool)flags[i])
+// CHECK-NEXT: break;
+__global__ void protected_guards(float *a, const int *flags, int n) {
+    int i = GLOBAL_X;
+    for (int k = 0; k < n && 100 / n > i && flags[i]; k++)
+        a[i * n + k] = 0;
+}
+
 // `last + 1` could overflow where the loop, which leaves early, does not.
 // RUN: sentinel normal
 // CHECK-LABEL: == sentinel normal
@@ -126,6 +151,20 @@ __global__ void counter_outlives(int *a, int n) {
     for (; k < n; k += 3) {
     }
     a[GLOBAL_X] = k;
+}
+
+// RUN: last_value normal
+// CHECK-LABEL: == last_value normal
+// CHECK: = max({{.*}}n);
+// CHECK-NEXT: for (int [[K:[a-z_0-9]+]] = first; [[K]] < n; [[K]]++)
+// CHECK-NEXT: if (a[[[K]]] >= i)
+// CHECK-NEXT: = [[K]];
+// CHECK-NEXT: break;
+__global__ void last_value(int *out, const int *a, int first, int n) {
+    int i = GLOBAL_X, k = first;
+    while (k < n && a[k] < i)
+        k++;
+    out[i] = k;
 }
 
 // The limit is not read before the test that protects it.
@@ -188,10 +227,13 @@ void launch(float *a, int *b, dim3 grid, dim3 block, int n) {
     reuses_counter<<<grid, block>>>(a, n);
     bounds_in_memory<<<grid, block>>>(a, b);
     second_condition<<<grid, block>>>(a, n);
+    guard_in_condition<<<grid, block>>>(a, n, n);
+    protected_guards<<<grid, block>>>(a, b, n);
     sentinel<<<grid, block>>>(a, n);
     wide_counter<<<grid, block>>>(a, n);
     tree<<<1, 8>>>(a);
     counter_outlives<<<grid, block>>>(b, n);
+    last_value<<<grid, block>>>(b, b, n, n);
     protected_limit<<<grid, block>>>(a, b, n);
     steps_twice<<<grid, block>>>(a, n);
     limit_changes<<<grid, block>>>(b);
