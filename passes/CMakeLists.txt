@@ -11,7 +11,7 @@ add_library(cuhone_passes STATIC
   transform/reorder.c transform/seek.c transform/split.c transform/stage.c transform/unroll.c transform/vectorize.c transform/warp.c
   transform/alignment.c transform/blocks.c transform/crew.c transform/distribute.c transform/edge.c transform/interior.c transform/overhang.c transform/tile.c
   transform/own.c transform/rows.c transform/transpose.c transform/twin.c transform/window.c
-  plan/activity.c plan/cost.c plan/footprint.c plan/habits.c plan/held.c plan/operations.c plan/pipeline.c
+  plan/activity.c plan/appraise.c plan/cost.c plan/footprint.c plan/habits.c plan/held.c plan/operations.c plan/pipeline.c
   plan/plan.c plan/sample.c plan/search.c plan/settings.c plan/size.c plan/taste.c plan/threshold.c plan/traffic.c plan/work.c)
 add_subdirectory(tuning)
 target_link_libraries(cuhone_passes PUBLIC cuhone_support cuhone_runtime m)

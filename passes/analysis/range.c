@@ -224,3 +224,17 @@ Interval typical_interval(const Expr *enclosed) {
     default: return a;
     }
 }
+
+Block replace_outermost(Arena *arena, Block block, Ranges ranges, RangedRule *rule, void *context) {
+    Block out = {0};
+    FOR_EACH (item, block) {
+        const Stmt *stmt = *item;
+        if (rule(stmt, ranges, &out, context))
+            continue;
+        Stmt *copy = new_stmt(arena, *stmt);
+        copy->body = replace_outermost(arena, stmt->body, ranges_inside(arena, ranges, stmt), rule, context);
+        copy->otherwise = replace_outermost(arena, stmt->otherwise, ranges, rule, context);
+        APPEND(arena, out, copy);
+    }
+    return out;
+}

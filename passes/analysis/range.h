@@ -26,6 +26,11 @@ void add_range(Arena *arena, Ranges *ranges, const Var *var, const Expr *begin, 
 Ranges ranges_inside(Arena *arena, Ranges ranges, const Stmt *stmt);
 Ranges ranges_assuming(Arena *arena, Ranges ranges, const Expr *condition);
 
+// Returns whether it added a replacement for the statement to `out`.
+typedef bool RangedRule(const Stmt *stmt, Ranges ranges, Block *out, void *context);
+// Offers each statement to the rule, outermost first, with what is known there. Replacements are not entered.
+Block replace_outermost(Arena *arena, Block block, Ranges ranges, RangedRule *rule, void *context);
+
 // NULL if the expression depends on data or on a variable without a range.
 const Expr *enclosure(Arena *arena, Ranges ranges, const Expr *expr);
 const Expr *span_between(Arena *arena, const Expr *least, const Expr *most);

@@ -5,6 +5,8 @@
 #include "passes/analysis/range.h"
 #include "passes/ir/kernel.h"
 
+enum { MAX_THREADS = 1024 }; // of a block
+
 // One value of every axis is a *point*: the work of one of the original's threads, or of one trip of its
 // grid-stride loop.
 typedef struct {

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { USUAL_THREADS = 256, USUAL_SIDE = 16, FEWEST_THREADS = 32, MOST_THREADS = 1024 };
+enum { USUAL_THREADS = 256, USUAL_SIDE = 16, FEWEST_THREADS = 32 };
 
 static bool take_commonest_block(Launch *hints, LaunchList launches) {
     int most = 0;
@@ -31,7 +31,7 @@ static int64_t likely_threads(Arena *arena, const Nest *nest) {
         const int64_t length = store->root->storage == STORAGE_SHARED ? store->root->type->length : 0;
         if (store->kind == ACCESS_STORE && length >= FEWEST_THREADS &&
             same_expr(index->op == OP_CAST ? index->operands[0] : index, thread))
-            return least_of(INT64_C(1) << (63 - __builtin_clzll((uint64_t)length)), MOST_THREADS);
+            return least_of(INT64_C(1) << (63 - __builtin_clzll((uint64_t)length)), MAX_THREADS);
     }
     return nest->kernel->launch_bounds ? nest->kernel->launch_bounds : USUAL_THREADS;
 }
@@ -46,10 +46,10 @@ void choose_block_shape(Arena *arena, Nest *nest, LaunchList launches) {
     int64_t shape[3], threads = 1;
     for (int d = 0; d < 3; d++) {
         shape[d] = nest->hints.block[d] ? nest->hints.block[d] : guess[d];
-        threads *= least_of(shape[d], MOST_THREADS + 1);
+        threads *= least_of(shape[d], MAX_THREADS + 1);
     }
     nest->is_shape_guessed =
-        threads <= (nest->kernel->launch_bounds ? nest->kernel->launch_bounds : MOST_THREADS);
+        threads <= (nest->kernel->launch_bounds ? nest->kernel->launch_bounds : MAX_THREADS);
     if (nest->is_shape_guessed)
         memcpy(nest->hints.block, shape, sizeof shape);
 }

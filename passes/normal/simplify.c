@@ -82,15 +82,19 @@ static const Var *defined_local(const Stmt *stmt) {
     return stmt->target && !is_memory(stmt->target) ? stmt->target->var : NULL;
 }
 
-static bool mark_live(const Stmt *stmt, void *context) {
-    Liveness *liveness = context;
-    const Var *defined = defined_local(stmt);
-    if (defined && !vars_contain(liveness->live, defined))
-        return false;
-    const Expr *const exprs[] = {stmt->value, stmt->target, stmt->begin, stmt->end, stmt->step};
-    for (int i = 0; i < COUNT_OF(exprs); i++)
-        collect_expr_vars(liveness->arena, exprs[i], &liveness->live);
-    return false;
+// Going backwards meets a use before its definition, unless a loop carries the value.
+static void mark_live(Liveness *liveness, Block block) {
+    for (int at = block.count - 1; at >= 0; at--) {
+        const Stmt *stmt = block.items[at];
+        mark_live(liveness, stmt->otherwise);
+        mark_live(liveness, stmt->body);
+        const Var *defined = defined_local(stmt);
+        if (defined && !vars_contain(liveness->live, defined))
+            continue;
+        const Expr *const exprs[] = {stmt->value, stmt->target, stmt->begin, stmt->end, stmt->step};
+        for (int i = 0; i < COUNT_OF(exprs); i++)
+            collect_expr_vars(liveness->arena, exprs[i], &liveness->live);
+    }
 }
 
 static void drop_if_dead(Arena *arena, const Stmt *stmt, Block *out, void *context) {
@@ -118,7 +122,7 @@ Block remove_dead_code(Arena *arena, Block body) {
         Liveness liveness = {.arena = arena};
         for (int known = -1; known != liveness.live.count;) {
             known = liveness.live.count;
-            find_stmt(body, mark_live, &liveness);
+            mark_live(&liveness, body);
         }
         body = rewrite_stmts(arena, body, drop_if_dead, &liveness);
     }

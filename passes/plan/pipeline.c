@@ -43,6 +43,11 @@ static Block closed_body(const Twin *twin) {
     return body;
 }
 
+// A pass that has nothing to do leaves the very same list.
+static bool is_same_block(Block left, Block right) {
+    return left.items == right.items && left.count == right.count;
+}
+
 Twin *build_twin(Arena *arena, const Nest *nest, const Settings *settings, Recipe recipe,
                  PassObserver *observer) {
     nest = recipe.splits_axes ? split_flat_axes(arena, nest) : nest;
@@ -59,15 +64,18 @@ Twin *build_twin(Arena *arena, const Nest *nest, const Settings *settings, Recip
                    .needs = nest->needs};
     bool is_whole = false;
     for (int i = 0; i < COUNT_OF(pipeline); i++) {
+        const Twin before = *twin;
         pipeline[i].run(twin);
         if (twin->is_refused)
             return twin;
+        const bool has_changed =
+            !is_same_block(twin->body, before.body) || !is_same_block(twin->prologue, before.prologue);
         is_whole |= pipeline[i].id == PASS_COARSEN;
-        if (is_whole)
+        if (is_whole && has_changed)
             twin->body = remove_dead_code(arena, twin->body);
         Twin view = *twin;
         view.body = is_whole ? twin->body : closed_body(twin);
-        const char *problem = verify_block(arena, view.body);
+        const char *problem = has_changed ? verify_block(arena, view.body) : NULL;
         if (problem)
             internal_fault("%s broke %s: %s", pass_name(pipeline[i].id), nest->kernel->name, problem);
         if (observer)
@@ -85,7 +93,7 @@ Recipe plain_recipe(const Nest *nest) {
     for (int i = 0; i < COUNT_OF(ones); i++)
         recipe.values[ones[i]] = 1;
     const int64_t *hinted = nest->hints.block;
-    const bool is_hinted = hinted[0] && hinted[1] && hinted[0] * hinted[1] <= 1024,
+    const bool is_hinted = hinted[0] && hinted[1] && hinted[0] * hinted[1] <= MAX_THREADS,
                is_flat = nest->axes.count == 1;
     recipe.values[REMAP_X] = is_hinted ? (int)hinted[0] : is_flat ? 256 : 32;
     recipe.values[REMAP_Y] = is_flat ? 1 : is_hinted ? (int)hinted[1] : 8;

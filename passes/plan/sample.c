@@ -127,15 +127,18 @@ int64_t sample_address(const Sample *sample, const Expr *place) {
     return place->count > 1 ? operate(OP_ADD, bytes, sample_value(sample, place->operands[1])) : bytes;
 }
 
+// Arguments that nothing in a kernel is likely to make equal.
+enum { FIRST_PROBE = (1 << 30) + 1, SECOND_PROBE = (1 << 29) + 6 };
+
 // The second sample's arguments differ from each other, or `n - k` would seem to be 0.
 int64_t hinted_value(const Nest *nest, const Expr *expr) {
-    const Sample first = {.nest = nest, .argument = (1 << 30) + 1},
-                 second = {.nest = nest, .argument = (1 << 29) + 6, .spread = 1 << 26};
+    const Sample first = {.nest = nest, .argument = FIRST_PROBE},
+                 second = {.nest = nest, .argument = SECOND_PROBE, .spread = 1 << 26};
     const int64_t value = sample_value(&first, expr);
     return value == sample_value(&second, expr) ? value : -1;
 }
 
 bool grows_with_size(const Nest *nest, const Expr *expr) {
-    return sample_value(&(Sample){.nest = nest, .argument = (1 << 30) + 1}, expr) !=
-           sample_value(&(Sample){.nest = nest, .argument = (1 << 29) + 6}, expr);
+    return sample_value(&(Sample){.nest = nest, .argument = FIRST_PROBE}, expr) !=
+           sample_value(&(Sample){.nest = nest, .argument = SECOND_PROBE}, expr);
 }

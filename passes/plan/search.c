@@ -4,12 +4,11 @@
 #include "passes/analysis/dependence.h"
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
+#include "passes/plan/appraise.h"
 #include "passes/plan/footprint.h"
 #include "passes/plan/pipeline.h"
-#include "passes/plan/taste.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     MAX_CANDIDATES = 600,
@@ -20,7 +19,7 @@ enum {
 typedef struct {
     Recipe recipe;
     double score;
-    Prediction prediction;
+    const Appraisal *appraisal; // if the score is finite
 } Candidate;
 
 typedef struct {
@@ -87,7 +86,8 @@ Problem new_problem(Arena *arena, const Nest *nest, const Settings *settings, co
                      device,
                      build_twin(arena, nest, NEW(arena, Settings), recipe, NULL),
                      find_stmt(nest->body, is_unpredictable, &unknowns) ? 1.3 : 1,
-                     .diverges = find_stmt(nest->body, is_open_ended, &unknowns)};
+                     .diverges = find_stmt(nest->body, is_open_ended, &unknowns),
+                     .appraisals = NEW(arena, AppraisalList)};
 }
 
 static bool nests_loops(const Stmt *stmt, void *context) {
@@ -95,10 +95,8 @@ static bool nests_loops(const Stmt *stmt, void *context) {
     return is_loop(stmt) && stmt->role != ROLE_LANES && find_rolled_loop(stmt->body);
 }
 
-static bool applies_to(const Problem *problem, ParamId id) {
+static bool applies_to(const Problem *problem, ParamId id, bool has_loop, bool searches) {
     const Nest *nest = problem->nest;
-    const bool has_loop = find_rolled_loop(problem->plain->body);
-    const bool searches = find_stmt(problem->plain->body, is_search, NULL);
     const bool shares_blocks = nest->is_cooperative && !(searches && problem->diverges);
     switch (id) {
     case COARSEN_X: // lanes would take such a loop in turn, and a warp would wait for more of them
@@ -136,36 +134,23 @@ static Recipe constrained(const Search *search, Recipe recipe) {
     return recipe;
 }
 
-static Twin *build(const Problem *problem, Size size, Recipe recipe) {
-    const bool computes_distance = recipe.values[PREFETCH_DISTANCE] == COMPUTED;
-    recipe.values[PREFETCH_DISTANCE] = computes_distance ? 0 : recipe.values[PREFETCH_DISTANCE];
-    Twin *twin = build_twin(problem->arena, problem->nest, problem->settings, recipe, NULL);
-    if (!computes_distance || !twin || twin->is_refused)
-        return twin;
-    recipe.values[PREFETCH_DISTANCE] = prefetch_distance(twin, problem->device, size);
-    return recipe.values[PREFETCH_DISTANCE]
-               ? build_twin(problem->arena, problem->nest, problem->settings, recipe, NULL)
-               : twin;
-}
-
-static bool same_recipe(const Recipe *left, const Recipe *right) {
-    return !memcmp(left->values, right->values, sizeof left->values) &&
-           left->splits_axes == right->splits_axes;
-}
-
-// With few points, a twin must not depend on the blocks happening to fill whole waves.
-static double robust_score(const Search *search, const Twin *twin, Prediction prediction) {
+static double score_appraisal(const Search *search, const Appraisal *appraisal) {
     const Problem *problem = search->problem;
     const Objective objective = problem->settings->objective;
-    const Size larger = {2.3 * search->size.points, search->size.argument};
-    const double score = score_of(prediction, objective);
-    return larger.points > 0x1p20
-               ? score
-               : sqrt(score * score_of(predict(twin, problem->device, larger, 0), objective));
+    const bool misses_rows =
+        search->is_free[HOLD_ROWS] && appraisal->recipe.values[HOLD_ROWS] && !appraisal->holds_rows;
+    if (!appraisal->is_built || misses_rows ||
+        (problem->is_short_of_shared && appraisal->enlarges_dynamic_shared))
+        return INFINITY;
+    double score = score_of(appraisal->prediction, objective);
+    if (appraisal->has_few_points)
+        score = sqrt(score * score_of(appraisal->with_more_points, objective));
+    score *= 1 + appraisal->prediction.code_size / CODE_THAT_DOUBLES_TIME;
+    return fmin(score, 1e9) * (1 + 0.014 * leeway_of(objective) * appraisal->bulk) *
+           (appraisal->is_reasonable ? 1 : 1e9);
 }
 
 static Candidate evaluate(Search *search, Recipe recipe) {
-    const Problem *problem = search->problem;
     Candidate candidate = {constrained(search, recipe), .score = INFINITY};
     for (int i = 0; i < search->count; i++)
         if (same_recipe(&search->tried[i].recipe, &candidate.recipe))
@@ -173,23 +158,10 @@ static Candidate evaluate(Search *search, Recipe recipe) {
     if (search->count == MAX_CANDIDATES || search->effort > MAX_EFFORT)
         return candidate;
 
-    const Arena mark = *problem->arena;
-    const Twin *twin = build(problem, search->size, candidate.recipe);
-    const bool misses_rows =
-        twin && search->is_free[HOLD_ROWS] && twin->recipe.values[HOLD_ROWS] && !twin->held_points;
-    if (twin && !twin->is_refused && !misses_rows && !(problem->is_short_of_shared && twin->dynamic_bytes)) {
-        const Prediction prediction = predict(twin, problem->device, search->size, 0);
-        candidate.prediction = prediction;
-        const double score =
-            robust_score(search, twin, prediction) * (1 + prediction.code_size / CODE_THAT_DOUBLES_TIME);
-        candidate.score =
-            fmin(score, 1e9) *
-            (1 + 0.014 * leeway_of(problem->settings->objective) * bulk_of(twin, search->size)) *
-            (is_reasonable(twin, &prediction, search->is_free) ? 1 : 1e9);
-    }
-    const int64_t size = twin ? count_stmts(twin->body) : 0;
+    candidate.appraisal = appraise(search->problem, search->size, candidate.recipe, search->is_free);
+    candidate.score = score_appraisal(search, candidate.appraisal);
+    const int64_t size = candidate.appraisal->statements;
     search->effort += size + size * size / 100;
-    arena_rewind(problem->arena, mark);
     search->tried[search->count++] = candidate;
     return candidate;
 }
@@ -356,11 +328,13 @@ static Search *run_search(const Problem *problem, Size size, bool assumes_alignm
     search->size = size;
     Recipe seed = seed_recipe(problem, assumes_alignment);
     const Nest *const nests[] = {problem->nest, split_flat_axes(problem->arena, problem->nest)};
+    const bool has_loop = find_rolled_loop(problem->plain->body);
+    const bool searches = find_stmt(problem->plain->body, is_search, NULL);
     *best = (Candidate){.score = INFINITY};
     for (int i = 0; i < COUNT_OF(nests) && nests[i]; i++) {
         for (int id = 0; id < PARAM_COUNT; id++)
-            search->is_free[id] =
-                !settings->is_set[id] && !settings->skipped[param_pass(id)] && applies_to(problem, id);
+            search->is_free[id] = !settings->is_set[id] && !settings->skipped[param_pass(id)] &&
+                                  applies_to(problem, id, has_loop, searches);
         seed.splits_axes = i == 1;
         best->recipe = isfinite(best->score) || i ? best->recipe : constrained(search, seed);
         if (seeds & SEEDS_HELD && !i)
@@ -373,7 +347,7 @@ static Search *run_search(const Problem *problem, Size size, bool assumes_alignm
 
 Twin *twin_for(const Problem *problem, Size size, Recipe recipe) {
     const Settings *settings = problem->settings;
-    Twin *twin = build(problem, size, recipe);
+    Twin *twin = build_for_size(problem, size, recipe);
     if (twin && !twin->is_refused && !settings->is_set[REMAP_RESIDENT] && !settings->skipped[PASS_REMAP])
         twin->recipe.values[REMAP_RESIDENT] = wanted_residency(twin, problem->device, size);
     return twin;
@@ -406,15 +380,15 @@ const char *objective_goal(Objective objective) {
 
 static const char *why_it_lost(const Problem *problem, const Candidate *loser, const Candidate *winner) {
     const Objective objective = problem->settings->objective;
-    const double excess =
-        score_of(loser->prediction, objective) / score_of(winner->prediction, objective) - 1;
+    const Prediction lost = loser->appraisal->prediction;
+    const double excess = score_of(lost, objective) / score_of(winner->appraisal->prediction, objective) - 1;
     if (!isfinite(excess) || loser->score > 1e6 * winner->score)
         return "its blocks, registers or shared memory are out of bounds";
     if (excess < 0.01)
         return "it is predicted to do about as well, but is bulkier or suits fewer sizes";
-    return arena_format(
-        problem->arena, "it is predicted to take %.0f%% more %s; bound by %s, at %.0f%% occupancy",
-        100 * excess, objective_goal(objective), loser->prediction.limit, 100 * loser->prediction.occupancy);
+    return arena_format(problem->arena,
+                        "it is predicted to take %.0f%% more %s; bound by %s, at %.0f%% occupancy",
+                        100 * excess, objective_goal(objective), lost.limit, 100 * lost.occupancy);
 }
 
 static Twin *winner_of(Search *search, Candidate best) {
@@ -438,8 +412,9 @@ Twin *search_twin(const Problem *problem, Size size, bool assumes_alignment) {
 Twin *search_held_twin(const Problem *problem, Size size, bool assumes_alignment) {
     Candidate best;
     Search *search = run_search(problem, size, assumes_alignment, SEEDS_HELD, &best);
-    return isfinite(best.score) && best.prediction.shared_bytes <= MAX_STATIC_SHARED ? winner_of(search, best)
-                                                                                     : NULL;
+    return isfinite(best.score) && best.appraisal->prediction.shared_bytes <= MAX_STATIC_SHARED
+               ? winner_of(search, best)
+               : NULL;
 }
 
 TwinList search_twins(const Problem *problem, Size size, bool assumes_alignment, int count) {

@@ -2,6 +2,9 @@
 #pragma once
 #include "passes/plan/cost.h"
 
+typedef struct Appraisal Appraisal;
+typedef LIST(const Appraisal *) AppraisalList;
+
 typedef struct {
     Arena *arena;
     const Nest *nest;
@@ -11,6 +14,7 @@ typedef struct {
     double doubt;            // the part of a predicted gain that may be the model's error
     bool diverges;           // a loop's trips differ from point to point in a way that the model cannot know
     bool is_short_of_shared; // the launch's dynamic shared memory may leave no room for more
+    AppraisalList *appraisals; // so far; shared by copies that differ in the objective or in the room
 } Problem;
 
 Problem new_problem(Arena *arena, const Nest *nest, const Settings *settings, const CuhoneDevice *device);

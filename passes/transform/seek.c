@@ -97,7 +97,10 @@ static const Stmt *scan(Arena *arena, const Stmt *loop, const Expr *passed, cons
     return chunks;
 }
 
-static bool try_seek(Twin *twin, const Stmt *loop, Ranges ranges, Block *out) {
+static bool try_seek(const Stmt *loop, Ranges ranges, Block *out, void *context) {
+    if (!is_search(loop, NULL))
+        return false;
+    Twin *twin = context;
     Arena *arena = twin->arena;
     const int width = twin->recipe.values[SEEK_WIDTH];
     const Location at = loop->at;
@@ -136,21 +139,8 @@ static bool try_seek(Twin *twin, const Stmt *loop, Ranges ranges, Block *out) {
     return true;
 }
 
-static Block seek_in(Twin *twin, Block block, Ranges ranges) {
-    Arena *arena = twin->arena;
-    Block out = {0};
-    FOR_EACH (item, block) {
-        const Stmt *stmt = *item;
-        if (is_search(stmt, NULL) && try_seek(twin, stmt, ranges, &out))
-            continue;
-        Stmt *copy = with_body(arena, stmt, seek_in(twin, stmt->body, ranges_inside(arena, ranges, stmt)));
-        copy->otherwise = seek_in(twin, stmt->otherwise, ranges);
-        APPEND(arena, out, copy);
-    }
-    return out;
-}
-
 void seek(Twin *twin) {
     if (twin->recipe.values[SEEK_WIDTH] > 1)
-        twin->body = seek_in(twin, twin->body, nest_ranges(twin->arena, twin->nest));
+        twin->body =
+            replace_outermost(twin->arena, twin->body, nest_ranges(twin->arena, twin->nest), try_seek, twin);
 }

@@ -25,13 +25,22 @@ const Expr *thread_in_block(const Twin *twin) {
     return plus(arena, scaled(arena, y, twin->block[0]), twin->dimensions.items[0].thread);
 }
 
+typedef struct {
+    Arena *arena;
+    VarList arrays;
+} SharedArrays;
+
+static bool note_shared(const Expr *expr, void *context) {
+    SharedArrays *found = context;
+    if (expr->var && expr->var->storage == STORAGE_SHARED)
+        add_var(found->arena, &found->arrays, expr->var);
+    return false;
+}
+
 VarList shared_arrays(Arena *arena, Block body) {
-    VarList vars = {0}, arrays = {0};
-    collect_vars(arena, body, &vars);
-    FOR_EACH (var, vars)
-        if ((*var)->storage == STORAGE_SHARED)
-            APPEND(arena, arrays, *var);
-    return arrays;
+    SharedArrays found = {.arena = arena};
+    find_in_block(body, note_shared, &found);
+    return found.arrays;
 }
 
 int64_t shared_bytes(Arena *arena, Block body) {

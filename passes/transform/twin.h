@@ -3,7 +3,7 @@
 #include "passes/normal/nest.h"
 #include "passes/plan/settings.h"
 
-enum { WARP_SIZE = 32, MAX_THREADS = 1024, WIDEST_ACCESS = 16, MAX_STATIC_SHARED = 48 * 1024 };
+enum { WARP_SIZE = 32, WIDEST_ACCESS = 16, MAX_STATIC_SHARED = 48 * 1024 };
 
 typedef struct {
     int values[PARAM_COUNT];

@@ -258,20 +258,19 @@ static bool try_unroll(Twin *twin, const Stmt *loop, Ranges ranges, bool may_jam
     return is_outer ? try_jam(twin, loop, trips, ranges, out) : try_chunks(twin, loop, trips, out);
 }
 
+typedef struct {
+    Twin *twin;
+    bool may_jam;
+} Unroller;
+
+static bool unroll_counted(const Stmt *stmt, Ranges ranges, Block *out, void *context) {
+    const Unroller *unroller = context;
+    return stmt->kind == STMT_FOR && stmt->role == ROLE_NONE &&
+           try_unroll(unroller->twin, stmt, ranges, unroller->may_jam, out);
+}
+
 static Block unroll_in(Twin *twin, Block block, Ranges ranges, bool may_jam) {
-    Arena *arena = twin->arena;
-    Block out = {0};
-    FOR_EACH (item, block) {
-        const Stmt *stmt = *item;
-        if (stmt->kind == STMT_FOR && stmt->role == ROLE_NONE &&
-            try_unroll(twin, stmt, ranges, may_jam, &out))
-            continue;
-        Stmt *copy =
-            with_body(arena, stmt, unroll_in(twin, stmt->body, ranges_inside(arena, ranges, stmt), may_jam));
-        copy->otherwise = unroll_in(twin, stmt->otherwise, ranges, may_jam);
-        APPEND(arena, out, copy);
-    }
-    return out;
+    return replace_outermost(twin->arena, block, ranges, unroll_counted, &(Unroller){twin, may_jam});
 }
 
 static void unroll_if_short(Arena *arena, const Stmt *loop, Block *out, void *context) {

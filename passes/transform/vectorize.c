@@ -17,8 +17,15 @@
 
 enum { LARGE_CONSTANT = 1 << 16 };
 
+typedef struct {
+    Twin *twin;
+    bool knows_data; // which few twins need
+    VarList data;    // the variables that follow from the arrays' contents
+} Vectorizer;
+
 // Statements that run straight through, but for branches and lanes.
 typedef struct {
+    Vectorizer *vectorizer;
     Twin *twin;
     Block block;
     AccessList accesses;
@@ -70,29 +77,37 @@ static bool is_better_inside(const Access *access, const Window *window) {
            poly_mentions(access->bytes, outermost) && !runs_along_rows(window, outermost);
 }
 
+static VarList data_of(Vectorizer *vectorizer) {
+    const Twin *twin = vectorizer->twin;
+    if (!vectorizer->knows_data) {
+        VarList sources = shared_arrays(twin->arena, twin->body);
+        FOR_EACH (reach, twin->nest->reaches)
+            APPEND(twin->arena, sources, reach->root);
+        vectorizer->data = influenced_by(twin->arena, twin->body, sources);
+        vectorizer->knows_data = true;
+    }
+    return vectorizer->data;
+}
+
 // Whether nothing in the kernel limits the term: it is a parameter, data or a large constant.
-static bool is_unlimited(const Twin *twin, const Term *term) {
+static bool is_unlimited(Vectorizer *vectorizer, const Term *term) {
     if (term->degree != 1)
         return !term->degree && llabs(term->coefficient) >= LARGE_CONSTANT;
-    VarList sources = shared_arrays(twin->arena, twin->body);
-    FOR_EACH (reach, twin->nest->reaches)
-        APPEND(twin->arena, sources, reach->root);
     const Expr *atom = term->atoms[0];
-    return is_host_value(atom) || reads_memory(atom) ||
-           expr_mentions_any(atom, influenced_by(twin->arena, twin->body, sources));
+    return is_host_value(atom) || reads_memory(atom) || expr_mentions_any(atom, data_of(vectorizer));
 }
 
 // Two large terms can cancel, as in `(key - least) * 4`, and overflow once they are multiplied out.
 static bool scales_difference(const Expr *expr, void *context) {
-    const Twin *twin = context;
+    Vectorizer *vectorizer = context;
     for (int i = 0; expr->op == OP_MUL && i < expr->count; i++) {
-        const Poly factor = poly_of(twin->arena, expr->operands[i]);
+        const Poly factor = poly_of(vectorizer->twin->arena, expr->operands[i]);
         int large = 0, unlimited = 0;
         bool subtracts = false;
         FOR_EACH (term, factor)
-            large += term->degree || is_unlimited(twin, term);
+            large += term->degree || is_unlimited(vectorizer, term);
         for (int t = 0; large > 1 && t < factor.count; t++)
-            if (is_unlimited(twin, &factor.items[t])) {
+            if (is_unlimited(vectorizer, &factor.items[t])) {
                 unlimited++;
                 subtracts |= factor.items[t].coefficient < 0;
             }
@@ -103,11 +118,12 @@ static bool scales_difference(const Expr *expr, void *context) {
 }
 
 // The guard checks that regrouping makes no index overflow, but only where it knows the array's reach.
-static const Expr *safe_to_regroup(Twin *twin, const Expr *place) {
+static const Expr *safe_to_regroup(Vectorizer *vectorizer, const Expr *place) {
+    const Twin *twin = vectorizer->twin;
     FOR_EACH (reach, twin->nest->reaches)
         if (reach->root == place->var && reach->spans.count)
             return place;
-    if (!find_in_expr(place->operands[0], scales_difference, twin))
+    if (!find_in_expr(place->operands[0], scales_difference, vectorizer))
         return place;
     return element(twin->arena, place->type, place->var, cast(twin->arena, &type_llong, place->operands[0]),
                    place->count > 1 ? place->operands[1] : NULL);
@@ -127,7 +143,7 @@ static void add_window(Stretch *stretch, const Access *access) {
                         access->root->name);
         return;
     }
-    window->like = safe_to_regroup(twin, window->like);
+    window->like = safe_to_regroup(stretch->vectorizer, window->like);
     APPEND(twin->arena, stretch->windows, window);
 }
 
@@ -232,17 +248,18 @@ static void add_transfer(Twin *twin, const Window *window, Block *out) {
                     "an access to `%s` stays narrow: it is not aligned", access->root->name);
 }
 
-static Block vectorize_in(Twin *twin, Block block);
+static Block vectorize_in(Vectorizer *vectorizer, Block block);
 
-static const Stmt *vectorize_inside(Twin *twin, const Stmt *stmt) {
-    Stmt *copy = with_body(twin->arena, stmt, vectorize_in(twin, stmt->body));
-    copy->otherwise = vectorize_in(twin, stmt->otherwise);
+static const Stmt *vectorize_inside(Vectorizer *vectorizer, const Stmt *stmt) {
+    Stmt *copy = with_body(vectorizer->twin->arena, stmt, vectorize_in(vectorizer, stmt->body));
+    copy->otherwise = vectorize_in(vectorizer, stmt->otherwise);
     return copy;
 }
 
-static void vectorize_stretch(Twin *twin, Block block, Block *out) {
+static void vectorize_stretch(Vectorizer *vectorizer, Block block, Block *out) {
+    Twin *twin = vectorizer->twin;
     Arena *arena = twin->arena;
-    Stretch stretch = {.twin = twin, .block = block};
+    Stretch stretch = {vectorizer, twin, .block = block};
     find_windows(&stretch);
     for (int i = 0; i < block.count; i++) {
         FOR_EACH (window, stretch.windows) {
@@ -254,22 +271,22 @@ static void vectorize_stretch(Twin *twin, Block block, Block *out) {
             if (!(*window)->is_stored)
                 add_transfer(twin, *window, out);
         }
-        APPEND(arena, *out, vectorize_inside(twin, with_windows(&stretch, block.items[i])));
+        APPEND(arena, *out, vectorize_inside(vectorizer, with_windows(&stretch, block.items[i])));
         FOR_EACH (window, stretch.windows)
             if (is_worthwhile(*window) && (*window)->is_stored && position_of(*window, true) == i)
                 add_transfer(twin, *window, out);
     }
 }
 
-static Block vectorize_in(Twin *twin, Block block) {
+static Block vectorize_in(Vectorizer *vectorizer, Block block) {
     Block out = {0};
     int begin = 0;
     for (int i = 0; i <= block.count; i++) {
         if (i < block.count && !find_stmt((Block){block.items + i, 1}, breaks_stretch, NULL))
             continue;
-        vectorize_stretch(twin, block_slice(twin->arena, block, begin, i), &out);
+        vectorize_stretch(vectorizer, block_slice(vectorizer->twin->arena, block, begin, i), &out);
         if (i < block.count)
-            APPEND(twin->arena, out, vectorize_inside(twin, block.items[i]));
+            APPEND(vectorizer->twin->arena, out, vectorize_inside(vectorizer, block.items[i]));
         begin = i + 1;
     }
     return out;
@@ -315,5 +332,5 @@ static Block align_shared_arrays(Arena *arena, Block body) {
 void vectorize(Twin *twin) {
     Arena *arena = twin->arena;
     const Block body = rewrite_stmts(arena, align_shared_arrays(arena, twin->body), split_long_lanes, NULL);
-    twin->body = vectorize_in(twin, body);
+    twin->body = vectorize_in(&(Vectorizer){.twin = twin}, body);
 }
