@@ -31,6 +31,23 @@ WORKLOAD(product_local_odd) {
     multiply<float>(bench, rows, columns, depth);
 }
 
+__global__ void product_in_flat_blocks(const float *a, const float *b, float *c, int n) {
+    const int row = blockIdx.x * 32 + threadIdx.x / 32, column = blockIdx.y * 32 + threadIdx.x % 32;
+    if (row >= n || column >= n)
+        return;
+    float sum = 0;
+    for (int k = 0; k < n; ++k)
+        sum += a[row * n + k] * b[k * n + column];
+    c[row * n + column] = sum;
+}
+
+WORKLOAD(product_flat_blocks) {
+    const int n = bench.size(2048);
+    bench.is_product({n, n, n});
+    const float *a = bench.input<float>(n * n), *b = bench.input<float>(n * n);
+    product_in_flat_blocks<<<dim3(cover(n, 32), cover(n, 32)), 1024>>>(a, b, bench.output<float>(n * n), n);
+}
+
 WORKLOAD(product_double) {
     const int n = bench.size(2048);
     bench.is_product({n, n, n});

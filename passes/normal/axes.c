@@ -2,6 +2,8 @@
 // body only ever uses them as `outer * (extent of inner) + inner`.
 //
 //     a[blockIdx.x * blockDim.x + threadIdx.x]   =>   a[i], for i below gridDim.x * blockDim.x
+//
+// A flat block that the body takes apart, by `threadIdx.x / 32` and `% 32`, counts as one of two dimensions.
 #include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 #include "passes/normal/steps.h"
@@ -105,7 +107,7 @@ static bool try_merge_as_sized(Arena *arena, Nest *nest, int inner, int outer) {
     for (int d = 0; d < 3; d++) {
         const int64_t hinted = nest->hints.block[d];
         for (int64_t size = hinted ? hinted : 8;
-             extent->var == nest->block[d] && size <= (hinted ? hinted : 1024); size *= 2)
+             extent->var == nest->block[d] && size <= (hinted ? hinted : MAX_THREADS); size *= 2)
             if (try_merge(arena, nest, inner, outer, int_const(arena, size))) {
                 add_need(arena, &nest->needs, (Need){.kind = NEED_SHAPE, .value = extent, .number = size});
                 return true;
@@ -123,6 +125,91 @@ static bool merge_any(Arena *arena, Nest *nest) {
                  try_merge_as_sized(arena, nest, inner, outer)))
                 return true;
     return false;
+}
+
+static void merge_all(Arena *arena, Nest *nest) {
+    while (merge_any(arena, nest)) {
+    }
+}
+
+// A flat block as rows of threads.
+typedef struct {
+    const Var *flat;
+    int64_t width; // 0 while it is not known
+    const Var *row, *column;
+} Fold;
+
+static bool is_flat_index(const Fold *fold, const Expr *expr) {
+    if (expr->op == OP_CAST)
+        return is_integer(expr->type) && expr->type->size >= 4 && is_flat_index(fold, expr->operands[0]);
+    return expr->op == OP_VAR && expr->var == fold->flat;
+}
+
+// The width of the rows of which the expression picks one, or a place in one; else 0.
+static int64_t width_in(const Fold *fold, const Expr *expr) {
+    if (expr->count != 2 || expr->operands[1]->op != OP_INT || !is_flat_index(fold, expr->operands[0]))
+        return 0;
+    const int64_t number = expr->operands[1]->integer;
+    if (number < 1 || number >= MAX_THREADS)
+        return 0;
+    switch (expr->op) {
+    case OP_DIV:
+    case OP_REM: return number;
+    case OP_SHR: return number < 10 ? INT64_C(1) << number : 0;
+    case OP_BIT_AND: return number & (number + 1) ? 0 : number + 1;
+    default: return 0;
+    }
+}
+
+static bool shows_width(const Expr *expr, void *fold) {
+    return width_in(fold, expr) > 1;
+}
+
+static const Expr *fold_in_expr(Arena *arena, const Expr *expr, void *context) {
+    const Fold *fold = context;
+    if (width_in(fold, expr) != fold->width)
+        return expr;
+    return cast(arena, expr->type,
+                use(arena, expr->op == OP_DIV || expr->op == OP_SHR ? fold->row : fold->column));
+}
+
+// Folds the first axis, in a block of `threads`, if its rows and columns then both merge with other axes.
+static bool try_fold(Arena *arena, Nest *nest, const Fold *fold, int64_t threads) {
+    const Axis flat = nest->axes.items[0];
+    const Expr *width = int_const(arena, fold->width), *height = int_const(arena, threads / fold->width);
+    Nest folded = *nest;
+    folded.body = rewrite_exprs(arena, nest->body, fold_in_expr, (void *)fold);
+    const Block live = remove_dead_code(arena, folded.body);
+    if (threads % fold->width || block_mentions(live, fold->flat) || !block_mentions(live, fold->row) ||
+        !block_mentions(live, fold->column))
+        return false;
+    folded.axes = (AxisList){0};
+    APPEND(arena, folded.axes,
+           (Axis){fold->column, flat.begin, width, width, arithmetic(arena, OP_REM, flat.original, width)});
+    APPEND(arena, folded.axes,
+           (Axis){fold->row, flat.begin, height, height, arithmetic(arena, OP_DIV, flat.original, width)});
+    for (int i = 1; i < nest->axes.count; i++)
+        APPEND(arena, folded.axes, nest->axes.items[i]);
+    add_need(arena, &folded.needs, (Need){.kind = NEED_SHAPE, .value = flat.extent, .number = threads});
+    merge_all(arena, &folded);
+    FOR_EACH (axis, folded.axes)
+        if (axis->var == fold->row || axis->var == fold->column)
+            return false;
+    *nest = folded;
+    return true;
+}
+
+static void fold_flat_block(Arena *arena, Nest *nest) {
+    Fold fold = {nest->axes.items[0].var, 0, new_index(arena, "row", 0), new_index(arena, "column", 0)};
+    const Expr *part = find_in_block(nest->body, shows_width, &fold);
+    if (!part || nest->axes.items[0].extent->var != nest->block[0])
+        return;
+    fold.width = width_in(&fold, part);
+    const int64_t hinted = nest->hints.block[0];
+    for (int64_t threads = hinted ? hinted : 2 * fold.width; threads <= (hinted ? hinted : MAX_THREADS);
+         threads *= 2)
+        if (try_fold(arena, nest, &fold, threads))
+            return;
 }
 
 typedef struct {
@@ -149,7 +236,9 @@ static void name_axis(Arena *arena, Nest *nest, Axis *axis) {
 
 void find_axes(Arena *arena, Nest *nest) {
     replace_builtins(arena, nest);
-    while (!nest->is_cooperative && merge_any(arena, nest)) {
+    if (!nest->is_cooperative) {
+        merge_all(arena, nest);
+        fold_flat_block(arena, nest);
     }
     FOR_EACH (axis, nest->axes) {
         name_axis(arena, nest, axis);

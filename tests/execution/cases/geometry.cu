@@ -175,3 +175,18 @@ SCENARIO(ignored_axes) {
     negate<<<dim3(4, 2), dim3(64, 2)>>>(output<float>(250), in, 250);
     EXPECT(EITHER);
 }
+
+__global__ void folded_block(float *out, const float *in, int width, int height) {
+    unsigned y = blockIdx.x * 8 + threadIdx.x / 16, x = blockIdx.y * 16 + threadIdx.x % 16;
+    if (x < width && y < height)
+        out[y * width + x] = in[y * width + x] + x - 2 * y;
+}
+
+SCENARIO(flat_blocks_as_rows_of_threads) {
+    for (const dim3 extent : EXTENTS)
+        for (const int threads : {128, 64}) {
+            const int width = extent.x, height = extent.y;
+            folded_block<<<dim3(cover(height, 8), cover(width, 16)), threads>>>(output<float>(width * height), input<float>(width * height), width, height);
+            EXPECT(threads == 128 ? TWIN : ORIGINAL);
+        }
+}

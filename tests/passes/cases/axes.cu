@@ -109,6 +109,33 @@ __global__ void other_size(float *a) {
     a[blockIdx.x * 256 + threadIdx.x] = 0;
 }
 
+// RUN: folded_block normal
+// CHECK-LABEL: == folded_block normal
+// CHECK: a[y * n + x] = 0.0f;
+// CHECK: needs {{.*}}block_x{{.*}}256
+__global__ void folded_block(float *a, int n) {
+    int y = blockIdx.x * 8 + threadIdx.x / 32, x = blockIdx.y * 32 + threadIdx.x % 32;
+    a[y * n + x] = 0;
+}
+
+// RUN: folded_by_bits normal
+// CHECK-LABEL: == folded_by_bits normal
+// CHECK: a[y * n + x] = 0.0f;
+// CHECK: needs {{.*}}block_x{{.*}}64
+__global__ void folded_by_bits(float *a, int n) {
+    int t = threadIdx.x, y = blockIdx.y * 4 + (t >> 4), x = blockIdx.x * 16 + (t & 15);
+    a[y * n + x] = 0;
+}
+
+// The rows of this launch's blocks leave gaps.
+// RUN: folded_with_gaps normal
+// CHECK-LABEL: == folded_with_gaps normal
+// CHECK: tx / 32
+__global__ void folded_with_gaps(float *a, int n) {
+    int y = blockIdx.x * 8 + threadIdx.x / 32, x = blockIdx.y * 32 + threadIdx.x % 32;
+    a[y * n + x] = 0;
+}
+
 // RUN: guard_with_else normal
 // CHECK-LABEL: == guard_with_else normal
 // CHECK: if (i < n)
@@ -205,6 +232,9 @@ void launch(float *a, int *b, dim3 grid, dim3 block, int n) {
     cooperative<<<grid, 64>>>(a);
     uses_thread_too<<<grid, block>>>(b);
     other_size<<<grid, 128>>>(a);
+    folded_block<<<grid, 256>>>(a, n);
+    folded_by_bits<<<grid, block>>>(a, n);
+    folded_with_gaps<<<grid, 128>>>(a, n);
     guard_with_else<<<grid, block>>>(a, a, n);
     work_before_guard<<<grid, block>>>(a, a, n);
     bound_in_memory<<<grid, block>>>(a, b);
