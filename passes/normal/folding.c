@@ -4,6 +4,7 @@
 // stores and reads back, and from an index with so short a period that each lane may have one value of it.
 // Where subnormal numbers are flushed, a product is inexact too: `x * 1` vanishes, and its flush with it.
 #include "passes/analysis/access.h"
+#include "passes/ir/arithmetic.h"
 #include "passes/ir/walk.h"
 #include "passes/normal/steps.h"
 
@@ -128,13 +129,22 @@ static bool note_data(const Stmt *stmt, void *context) {
     return false;
 }
 
+// Such a loop never unrolls whole. One constant limit is enough to show in a twin, once a guard has left the
+// condition or the counter has its last value.
+static bool has_varying_limits(const Facts *facts, const Stmt *loop) {
+    const ExprList tests = conjuncts(facts->arena, loop->value);
+    FOR_EACH (test, tests)
+        if (constancy_of(facts, *test) != VARYING)
+            return false;
+    return tests.count;
+}
+
 static bool note_varying(const Stmt *stmt, void *context) {
     Facts *facts = context;
     const Var *var = stmt->target ? stmt->target->var : stmt->var;
     if (var && stmt->value && constancy_of(facts, stmt->value) == VARYING)
         add_var(facts->arena, &facts->varying, var);
-    if (stmt->kind == STMT_LOOP &&
-        constancy_of(facts, stmt->value) == VARYING) { // which neither unrolls whole
+    if (stmt->kind == STMT_LOOP && has_varying_limits(facts, stmt)) {
         VarList stepped = {0};
         collect_written(facts->arena, stmt->otherwise.count ? stmt->otherwise : stmt->body, &stepped);
         FOR_EACH (counter, stepped)
@@ -285,7 +295,7 @@ static const Stmt *find_fragile_in_trips(Facts *facts, const Stmt *loop) {
     Block trip = loop->body;
     append_block(arena, &trip, loop->otherwise);
     VarList written = {0};
-    if (constancy_of(facts, loop->value) == VARYING)
+    if (has_varying_limits(facts, loop))
         collect_written(arena, trip, &written);
     facts->exposed = filtered(arena, facts->exposed, written, false);
     facts->padded = padded_outside(arena, facts->padded, written);

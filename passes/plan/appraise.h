@@ -18,6 +18,7 @@ struct Appraisal {
     Prediction with_more_points;
 };
 
+// `is_free` is what is_reasonable() takes. It follows from the problem, and so is no part of the key.
 const Appraisal *appraise(const Problem *problem, Size size, Recipe recipe, const bool is_free[PARAM_COUNT]);
 
 // As build_twin(), but works out a prefetch distance that is COMPUTED.

@@ -143,6 +143,25 @@ __global__ void function_of_counter(float *a) {
         a[GLOBAL_X] *= __expf(k);
 }
 
+// RUN: function_of_guarded_counter normal
+// CHECK-LABEL: == function_of_guarded_counter normal
+// CHECK-NEXT: missed normal (4) at [[@LINE+4]]
+__global__ void function_of_guarded_counter(float *a, int n) {
+    int i = GLOBAL_X;
+    for (int k = 0; i < n && k < 4; k++)
+        a[i] *= __expf(k);
+}
+
+// RUN: function_of_last_value normal
+// CHECK-LABEL: == function_of_last_value normal
+// CHECK-NEXT: missed normal (4) at [[@LINE+5]]
+__global__ void function_of_last_value(float *a, const float *b) {
+    int i = GLOBAL_X, k = 0;
+    while (k < 500 && b[k] < i)
+        k++;
+    a[i] = __expf(k);
+}
+
 // RUN: constant_inside normal
 // CHECK-LABEL: == constant_inside normal
 // CHECK-NEXT: missed normal (4) at [[@LINE+3]]
@@ -396,6 +415,8 @@ void launch(float *a, int *b, dim3 grid, dim3 block) {
     function_of_remainder<<<grid, block>>>(a);
     function_of_long_period<<<grid, block>>>(a);
     function_of_counter<<<grid, block>>>(a);
+    function_of_guarded_counter<<<grid, block>>>(a, 9);
+    function_of_last_value<<<grid, block>>>(a, a);
     constant_inside<<<grid, block>>>(a, a, *b);
     overruled_at_edge<<<grid, block>>>(a, a, *b);
     stores_constant_first<<<grid, block>>>(a, a, *b);
