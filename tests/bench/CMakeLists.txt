@@ -1,4 +1,2 @@
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-
 add_test(NAME bench.timing COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/timing.py)
 set_tests_properties(bench.timing PROPERTIES ENVIRONMENT CLANGXX=${CUHONE_CLANGXX} LABELS bench TIMEOUT 300)

@@ -1,5 +1,4 @@
 # One test on the emulator for each recipe of each case, and one on the GPU for each case and sanitizer.
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 set(run ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run --jobs 1 --build ${CMAKE_CURRENT_BINARY_DIR}
         --cuhone $<TARGET_FILE:cuhone> --clangxx ${CUHONE_CLANGXX} --nvcc ${CUHONE_NVCC})

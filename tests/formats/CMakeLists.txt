@@ -1,5 +1,3 @@
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-
 add_executable(transcribe transcribe.c)
 target_link_libraries(transcribe PRIVATE cuhone_devices cuhone_profile)
 

@@ -1,5 +1,3 @@
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-
 add_executable(hone_as_told hone_as_told.c ${PROJECT_SOURCE_DIR}/tool/erratum.c ${PROJECT_SOURCE_DIR}/tool/trial.c)
 target_link_libraries(hone_as_told PRIVATE cuhone_rounding cuhone_front cuhone_lift cuhone_emit)
 target_compile_definitions(hone_as_told PRIVATE

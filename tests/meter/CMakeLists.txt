@@ -1,7 +1,3 @@
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-
-add_subdirectory(../doubles/nvml nvml)
-
 function(add_meter_test name)
   add_test(NAME meter/${name} COMMAND ${ARGN})
   set_tests_properties(meter/${name} PROPERTIES LABELS meter TIMEOUT 300)

@@ -1,5 +1,3 @@
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-
 add_executable(cuhone_test_report_parts parts.c)
 target_link_libraries(cuhone_test_report_parts PRIVATE cuhone_reports)
 add_test(NAME report.parts COMMAND cuhone_test_report_parts)

@@ -1,5 +1,3 @@
-add_subdirectory(../doubles/cuda cuda)
-
 # Linking the double loads it, and libcuhone then finds it under the driver's name.
 add_executable(stream_tests depth.c failures.c flow.c rig.c)
 target_link_libraries(stream_tests PRIVATE cuhone_runtime cuda_double)

@@ -1,5 +1,4 @@
 # Tuning builds run on the emulator, which here also poses as the CUDA driver.
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 set(emulator ${PROJECT_SOURCE_DIR}/tests/execution/emulator)
 set(driver_double ${CMAKE_CURRENT_BINARY_DIR}/libcuda.so.1)

@@ -1,5 +1,3 @@
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-
 set(run ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run --build ${CMAKE_CURRENT_BINARY_DIR}
         --cuhone $<TARGET_FILE:cuhone> --clangxx ${CUHONE_CLANGXX} --nvcc ${CUHONE_NVCC})
 
