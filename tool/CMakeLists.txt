@@ -36,10 +36,13 @@ install(TARGETS cuhone RUNTIME DESTINATION bin)
 configure_file(${PROJECT_SOURCE_DIR}/packaging/nvcc ${PROJECT_BINARY_DIR}/${module_folder}/bin/nvcc COPYONLY)
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/packaging/nvcc DESTINATION ${module_folder}/bin)
 
+add_library(cuhone_trial STATIC erratum.c trial.c)
+target_link_libraries(cuhone_trial PUBLIC cuhone_rounding cuhone_emit)
+
 # Everything that needs libclang.
-add_library(cuhone_compiler MODULE account.c erratum.c hone.c trial.c)
+add_library(cuhone_compiler MODULE account.c hone.c)
 target_link_libraries(cuhone_compiler PRIVATE
-  cuhone_rounding cuhone_front cuhone_emit cuhone_passes cuhone_devices cuhone_toolchain cuhone::jansson)
+  cuhone_trial cuhone_rounding cuhone_front cuhone_emit cuhone_passes cuhone_devices cuhone_toolchain cuhone::jansson)
 set_target_properties(cuhone_compiler PROPERTIES
   PREFIX "" OUTPUT_NAME compiler
   LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${module_folder}>

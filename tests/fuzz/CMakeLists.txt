@@ -1,5 +1,5 @@
-add_executable(hone_as_told hone_as_told.c ${PROJECT_SOURCE_DIR}/tool/erratum.c ${PROJECT_SOURCE_DIR}/tool/trial.c)
-target_link_libraries(hone_as_told PRIVATE cuhone_rounding cuhone_front cuhone_lift cuhone_emit)
+add_executable(hone_as_told hone_as_told.c)
+target_link_libraries(hone_as_told PRIVATE cuhone_trial cuhone_front cuhone_lift cuhone_emit)
 target_compile_definitions(hone_as_told PRIVATE
   CUHONE_NVCC="${CUHONE_NVCC}" CUHONE_HARNESS="${PROJECT_SOURCE_DIR}/tests/execution/harness")
 
