@@ -13,6 +13,19 @@ if(CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
+# The target cuhone_embedded makes all such files and compiles no C. It is for scripts/lint.
+if(NOT TARGET cuhone_embedded)
+  add_custom_target(cuhone_embedded)
+endif()
+
+# For a NAME.inc that a custom command of this folder makes.
+function(cuhone_use_embedded target name)
+  add_custom_target(cuhone_embedded_${name} DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/${name}.inc")
+  add_dependencies(cuhone_embedded cuhone_embedded_${name})
+  add_dependencies(${target} cuhone_embedded_${name})
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
 function(cuhone_embed target file name)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.inc")
   add_custom_command(
@@ -21,6 +34,5 @@ function(cuhone_embed target file name)
             "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
     DEPENDS "${file}" "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
     VERBATIM)
-  target_sources(${target} PRIVATE "${output}")
-  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+  cuhone_use_embedded(${target} ${name})
 endfunction()

@@ -5,7 +5,7 @@ add_custom_command(OUTPUT probes.inc
   COMMAND ${CMAKE_COMMAND} -DINPUT=probes.ptx -DOUTPUT=probes.inc -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS probes.cu probes.h
   VERBATIM)
-add_library(cuhone_calibrate OBJECT calibrate.c gpu.c measure.c ${CMAKE_CURRENT_BINARY_DIR}/probes.inc)
-target_include_directories(cuhone_calibrate PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+add_library(cuhone_calibrate OBJECT calibrate.c gpu.c measure.c)
+cuhone_use_embedded(cuhone_calibrate probes)
 target_link_libraries(cuhone_calibrate PRIVATE cuhone_runtime)
 target_link_libraries(cuhone PRIVATE cuhone_calibrate)
