@@ -8,7 +8,7 @@ install -D "$CUHONE" "$prefix/bin/cuhone"
 install -D "$PACER" "$prefix/lib/cuhone/cuhone-pacer.so"
 install "$(dirname "$PACER")/../libcuhone.so.0" "$prefix/lib"
 PATH=$prefix/bin:$PATH
-export HOME=$sandbox XDG_STATE_HOME=$sandbox XDG_DATA_HOME=$sandbox CUHONE_LOCK_DIR=$sandbox
+export HOME=$sandbox XDG_DATA_HOME=$sandbox
 export LD_LIBRARY_PATH=$DRIVER_FOLDER:$NVML_FOLDER NVML_DOUBLE_TRACE=$PWD/trace
 echo '0 0 power 100' >trace
 

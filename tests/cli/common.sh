@@ -9,7 +9,8 @@ mkdir "$sandbox/work" "$sandbox/tmp"
 cd "$sandbox/work"
 export TMPDIR=$sandbox/tmp CUHONE_CACHE=off
 export CUHONE_CACHE_DIR=$sandbox/cache CCACHE_DIR=$sandbox/ccache
-unset CUHONE_OPTIONS CUHONE_NVCC CUHONE_CACHE_MIB
+export XDG_STATE_HOME=$sandbox/state CUHONE_LOCK_DIR=$sandbox/locks
+unset CUHONE_OPTIONS CUHONE_NVCC CUHONE_CACHE_MIB CUHONE_HISTORY CUHONE_CLUSTER_HISTORY CUHONE_OFF CUHONE_TRACE
 PATH=$(dirname "$CUHONE"):$(dirname "$NVCC"):$PATH
 
 fail() {

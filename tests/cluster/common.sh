@@ -1,11 +1,11 @@
 # shellcheck shell=bash
-# Adds to the common ground: a history of the case's own, the double of NVML, and ways to write and count jobs.
+# Adds to the common ground: the double of NVML, and ways to write and count jobs.
 cases=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 # shellcheck source=tests/cli/common.sh
 source "$cases/../cli/common.sh"
 
-unset CUHONE_CLUSTER_HISTORY CUHONE_HISTORY CUDA_VISIBLE_DEVICES SLURMD_NODENAME
-export XDG_STATE_HOME=$sandbox/state CUHONE_LOCK_DIR=$sandbox LD_LIBRARY_PATH=$NVML_DOUBLE
+unset CUDA_VISIBLE_DEVICES SLURMD_NODENAME
+export LD_LIBRARY_PATH=$NVML_DOUBLE
 history=$XDG_STATE_HOME/cuhone/cluster
 
 # eventually COMMAND...: waits until it succeeds.

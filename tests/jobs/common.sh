@@ -1,9 +1,8 @@
 # shellcheck shell=bash
-# Gives a case its own locks, no GPU, and stages that it can hold and let go.
+# Gives a case no GPU, and stages that it can hold and let go.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../cli/common.sh"
 
-export CUHONE_LOCK_DIR=$sandbox/locks
 export LD_LIBRARY_PATH=$NVML_DOUBLE${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} # hides real GPUs
 unset CUDA_VISIBLE_DEVICES NVML_DOUBLE_TRACE
 trap 'jobs -p | xargs -r kill -9 2>/dev/null || true; rm -rf "$sandbox"' EXIT

@@ -2,7 +2,6 @@
 # No command reads an endless or huge file to its end.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../common.sh"
-export XDG_STATE_HOME=$sandbox/state
 
 truncate -s 1T huge.json
 write_fill a.cu

@@ -3,8 +3,6 @@
 source "$SOURCE_DIR/tests/cli/common.sh"
 
 example=$SOURCE_DIR/examples/sensors
-export XDG_STATE_HOME=$sandbox CUHONE_LOCK_DIR=$sandbox
-unset CUHONE_HISTORY CUHONE_CLUSTER_HISTORY
 
 # demonstrate PACKETS: each of the three ways must have checked all of its packets.
 demonstrate() {
