@@ -8,6 +8,7 @@ function(add_command_tests label)
     set(environment
       CUHONE=$<TARGET_FILE:cuhone>
       SCRIPTED_COMPILER=$<TARGET_FILE:cuhone_scripted_compiler>
+      NVML_DOUBLE=$<TARGET_FILE_DIR:nvml_double>
       NVCC=${CUHONE_NVCC}
       FILECHECK=${CUHONE_FILECHECK}
       CMAKE=${CMAKE_COMMAND}

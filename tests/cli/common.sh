@@ -45,6 +45,12 @@ SCRIPT
     PATH=$sandbox/copying:$PATH
 }
 
+# Hides the machine's GPUs behind the double of NVML, and its CPUs' energy counters.
+hide_sensors() {
+    export LD_LIBRARY_PATH=$NVML_DOUBLE${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} CUHONE_POWERCAP=$sandbox/powercap
+    unset NVML_DOUBLE_TRACE
+}
+
 # exits STATUS COMMAND...: leaves what the command printed in the files `out` and `err`.
 exits() {
     local wanted=$1 status=0

@@ -5,7 +5,7 @@ cases=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 source "$cases/../cli/common.sh"
 
 unset CUDA_VISIBLE_DEVICES SLURMD_NODENAME
-export LD_LIBRARY_PATH=$NVML_DOUBLE
+hide_sensors
 history=$XDG_STATE_HOME/cuhone/cluster
 
 # eventually COMMAND...: waits until it succeeds.

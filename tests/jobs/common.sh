@@ -3,8 +3,8 @@
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../cli/common.sh"
 
-export LD_LIBRARY_PATH=$NVML_DOUBLE${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} # hides real GPUs
-unset CUDA_VISIBLE_DEVICES NVML_DOUBLE_TRACE
+hide_sensors
+unset CUDA_VISIBLE_DEVICES
 trap 'jobs -p | xargs -r kill -9 2>/dev/null || true; rm -rf "$sandbox"' EXIT
 
 # `mark WORD` appends JOB.WORD to the file `events`. `hold WORD` does, and then waits for the file JOB.WORD.go.

@@ -2,6 +2,7 @@
 # The check of the manual finds each kind of fault, at its line, and nothing else.
 # shellcheck source=tests/cli/common.sh
 source "$SOURCE_DIR/tests/cli/common.sh"
+hide_sensors
 
 cat >page.md <<'PAGE'
 # A `page`, with faults

@@ -2,6 +2,7 @@
 # No command reads an endless or huge file to its end.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../common.sh"
+hide_sensors
 
 truncate -s 1T huge.json
 write_fill a.cu

@@ -2,6 +2,7 @@
 # The sensor example without a GPU: the real streaming and commands, with its kernels on the emulator.
 # shellcheck source=tests/workloads/sensors/common.sh
 source "$SOURCE_DIR/tests/workloads/sensors/common.sh"
+hide_sensors
 
 flags=(-DBATCH_PACKETS=100 "-I$example" "-I$SOURCE_DIR/runtime/include")
 cc "${flags[@]}" "$example/generate.c" -o generate
