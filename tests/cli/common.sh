@@ -71,13 +71,14 @@ lacks() {
     if grep -aqF -- "$2" "$1"; then fail "$1 has '$2'"; fi
 }
 
-# Waits up to a minute for a command to succeed.
+# eventually COMMAND...: waits until it succeeds.
+patience_seconds=60 poll_seconds=0.02
 eventually() {
-    for _ in {1..600}; do
-        if "$@" >/dev/null; then return; fi
-        sleep 0.1
+    local deadline=$((SECONDS + patience_seconds))
+    until "$@" >/dev/null; do
+        ((SECONDS < deadline)) || fail "never true: $*"$'\n'"$(tail -n 30 out err events ./*.err 2>/dev/null)"
+        sleep "$poll_seconds"
     done
-    fail "never true: $*"
 }
 
 absent() { [[ ! -e $1 ]] || fail "$1 exists"; }

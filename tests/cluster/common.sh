@@ -7,15 +7,7 @@ source "$cases/../cli/common.sh"
 unset CUDA_VISIBLE_DEVICES SLURMD_NODENAME
 hide_sensors
 history=$XDG_STATE_HOME/cuhone/cluster
-
-# eventually COMMAND...: waits until it succeeds.
-eventually() {
-    local deadline=$((SECONDS + 240))
-    until "$@"; do
-        ((SECONDS < deadline)) || fail "still not so: $*"$'\n'"$(tail -n 30 out err)"
-        sleep 0.2
-    done
-}
+patience_seconds=240 poll_seconds=0.2 # Slurm is slow
 
 # is ACTUAL WANTED
 is() { [[ $1 == "$2" ]] || fail "'$1' instead of '$2'"; }

@@ -24,14 +24,6 @@ SCRIPT
 chmod +x "$sandbox"/bin/*
 touch events
 
-await() {
-    local deadline=$((SECONDS + 60))
-    until "$@"; do
-        ((SECONDS < deadline)) || fail "never came true: $*"$'\n'"$(tail events ./*.err)"
-        sleep 0.02
-    done
-}
-
 happened() { grep -qxF -- "$1" events; }
 not_yet() { ! happened "$1" || fail "$1 has happened:"$'\n'"$(cat events)"; }
 let_go() { touch "${@/%/.go}"; }

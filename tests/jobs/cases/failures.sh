@@ -39,9 +39,9 @@ cat >jobs.json <<'JOBS'
 JOBS
 : >events
 start jobs.json --grace 1000 --report report.json
-await happened a.run
+eventually happened a.run
 kill -INT "$pid"
-await happened a.tidying
+eventually happened a.tidying
 is_locked slot-0.lock
 let_go a.tidying
 ends 130 "$pid"
@@ -54,9 +54,9 @@ echo '{"name": "deaf", "run": ["sh", "-c", "trap \"\" TERM; hold run"]}' >jobs.j
 for grace in 1000 0.1; do
     : >events
     start jobs.json --grace $grace
-    await happened deaf.run
+    eventually happened deaf.run
     kill -INT "$pid"
-    await grep -q 'interrupt again' jobs.json.err
+    eventually grep -q 'interrupt again' jobs.json.err
     [[ $grace == 0.1 ]] || kill -INT "$pid"
     ends 130 "$pid"
     is_dead "$(cat deaf.run.pid)"

@@ -8,7 +8,7 @@ cuhone run - --report report.json <pipe 2>feed.err &
 pid=$!
 exec 3>pipe
 printf '{"name": "a", "run": ["mark", "run"]}\n\n{"name": "b", "ru' >&3
-await happened a.run
+eventually happened a.run
 
 # Another run in this folder keeps a journal of its own.
 echo '{"run": ["true"]}' | exits 0 cuhone run
@@ -34,10 +34,10 @@ cuhone run - <pipe 2>feed.err &
 pid=$!
 printf '{"run": ["%s", "%s"]}\n' mark first hold second mark third >sent
 cat sent >pipe
-await happened job-2.second
+eventually happened job-2.second
 kill -9 "$pid"
 ends 137 "$pid"
-await is_dead "$(cat job-2.second.pid)"
+eventually is_dead "$(cat job-2.second.pid)"
 let_go all
 cp cuhone.journal killed
 

@@ -23,8 +23,8 @@ cat >jobs.json <<'JOBS'
 {"name": "large", "gpu_memory_mib": 12000, "fetch": ["true"], "run": ["hold", "run"]}
 JOBS
 start jobs.json --logs logs --report report.json
-await happened a.run
-await happened large.run
+eventually happened a.run
+eventually happened large.run
 is_locked GPU-aaaa.lock
 is_locked GPU-bbbb.lock
 sleep 0.5 # for the energy counter to move

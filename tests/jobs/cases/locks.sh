@@ -9,9 +9,9 @@ echo '{"name": "b", "run": ["hold", "run"]}' >b.json
 # The run that waits gets the GPU before the one that had it gets it again.
 start a.json
 first=$pid
-await happened a1.run
+eventually happened a1.run
 start b.json
-await grep -q 'another process holds .*cuhone-slot-0.lock' b.json.err
+eventually grep -q 'another process holds .*cuhone-slot-0.lock' b.json.err
 not_yet b.run
 let_go all
 ends 0 "$first"
@@ -24,12 +24,12 @@ rm all.go
 echo '{"name": "a", "run": ["sh", "-c", "hold run; true"]}' >a.json
 start a.json
 first=$pid
-await happened a.run
+eventually happened a.run
 start b.json
-await is_locked slot-0.queue
+eventually is_locked slot-0.queue
 kill -9 "$first"
-await happened b.run
-await is_dead "$(cat a.run.pid)"
+eventually happened b.run
+eventually is_dead "$(cat a.run.pid)"
 
 kill -9 "$(cat b.run.pid)"
 ends 1 "$pid"

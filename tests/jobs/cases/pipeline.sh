@@ -14,12 +14,12 @@ write_jobs() {
 write_jobs '"fetch": ["hold", "fetch"], "run": ["hold", "run"], "store": ["hold", "store"]' a b c d
 start jobs.json --max-depth 1 --report report.json
 let_go {a,b}.fetch a.run
-for event in a.store b.run c.fetch; do await happened $event; done
+for event in a.store b.run c.fetch; do eventually happened $event; done
 not_yet d.fetch
 
 # While b waits to store, the GPU takes no further job.
 let_go b.run c.fetch
-await grep -q '3 waiting, 0 fetching, 0 running, 1 storing' jobs.json.err
+eventually grep -q '3 waiting, 0 fetching, 0 running, 1 storing' jobs.json.err
 not_yet c.run
 let_go all
 ends 0 "$pid"
@@ -30,7 +30,7 @@ holds report.json '.depth == 1'
 write_jobs '"fetch": ["hold", "fetch"], "run": ["true"]' a b c d e f g
 let_go a.fetch
 start jobs.json --max-depth 4 --report report.json
-await happened e.fetch
+eventually happened e.fetch
 let_go all
 ends 0 "$pid"
 holds report.json '.depth == 4'
@@ -38,7 +38,7 @@ holds report.json '.depth == 4'
 # Quick ones do not.
 write_jobs '"fetch": ["true"], "run": ["hold", "run"], "seconds": 1000' a b c
 start jobs.json --report report.json
-await grep -q '2 waiting, 0 fetching, 1 running' jobs.json.err
+eventually grep -q '2 waiting, 0 fetching, 1 running' jobs.json.err
 kill -TERM "$pid"
 ends 143 "$pid"
 holds report.json '.depth == 1 and (.jobs[2].attempts | length) == 0'

@@ -10,13 +10,13 @@ cat >jobs.json <<'JOBS'
 {"name": "d", "run": ["mark", "run"]}
 JOBS
 start jobs.json
-await happened b.store
-await happened c.run
+eventually happened b.store
+eventually happened c.run
 exits 1 cuhone run jobs.json --resume
 has err 'another cuhone run is using the journal'
 kill -9 "$pid"
 ends 137 "$pid"
-await is_dead "$(cat c.run.pid)"
+eventually is_dead "$(cat c.run.pid)"
 cp jobs.json.journal unfinished
 
 printf '{"event": "finished", "name": "c", "st' >>jobs.json.journal
@@ -76,7 +76,7 @@ rm jobs.json.journal
 has_events() { (($(wc -l <events) >= $1)); }
 for count in 20 60 100 140 180; do
     start jobs.json --resume
-    await has_events $count
+    eventually has_events $count
     kill -9 "$pid" 2>/dev/null || true
     wait "$pid" 2>/dev/null || true
 done

@@ -8,10 +8,10 @@ slot=(--slots 1 --slot-memory 1000)
 
 { job a 400 && job b 400 && job c 400 && job alone null && job d 100; } >jobs.json
 start jobs.json "${slot[@]}" --report report.json
-await happened a.run
-await happened b.run
+eventually happened a.run
+eventually happened b.run
 let_go a.run
-await happened c.run
+eventually happened c.run
 let_go all
 ends 0 "$pid"
 [[ $(most_at_once report.json run) == 2 ]]
@@ -23,15 +23,15 @@ rm all.go
 job h 600 >second.json
 start first.json "${slot[@]}"
 first=$pid
-await happened g.run
+eventually happened g.run
 start second.json "${slot[@]}"
-await is_locked slot-0.queue
+eventually is_locked slot-0.queue
 let_go e.run
-await grep -q 'e is done' first.json.err
-await grep -q 'another process holds' second.json.err
+eventually grep -q 'e is done' first.json.err
+eventually grep -q 'another process holds' second.json.err
 not_yet h.run
 let_go g.run
-await happened h.run
+eventually happened h.run
 let_go all
 ends 0 "$first"
 ends 0 "$pid"
