@@ -45,6 +45,12 @@ SCRIPT
     PATH=$sandbox/copying:$PATH
 }
 
+skip_without_gpu() {
+    [[ $(nvidia-smi -L 2>/dev/null) != *"GPU "[0-9]* ]] || return 0
+    echo "skipped: there is no GPU"
+    exit 77
+}
+
 # Hides the machine's GPUs behind the double of NVML, and its CPUs' energy counters.
 hide_sensors() {
     export LD_LIBRARY_PATH=$NVML_DOUBLE${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} CUHONE_POWERCAP=$sandbox/powercap

@@ -6,5 +6,6 @@ foreach(group depth flow failures)
   set_tests_properties(stream/${group} PROPERTIES LABELS stream TIMEOUT 120)
 endforeach()
 
-add_test(NAME gpu.stream COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on_gpu.sh ${CUHONE_NVCC} $<TARGET_FILE:cuhone_runtime>)
+add_test(NAME gpu.stream COMMAND ${CMAKE_COMMAND} -E env CUHONE=$<TARGET_FILE:cuhone> NVCC=${CUHONE_NVCC}
+  RUNTIME=$<TARGET_FILE:cuhone_runtime> ${CMAKE_CURRENT_SOURCE_DIR}/on_gpu.sh)
 set_tests_properties(gpu.stream PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 TIMEOUT 300)

@@ -1,4 +1,6 @@
 // A running sum over a socket and over a file, which is right only if the chunks' kernels run in order.
+#include "tests/check.h"
+
 #include <cuhone/stream.h>
 
 #include <cstdio>
@@ -10,8 +12,6 @@
 #include <thread>
 #include <unistd.h>
 #include <vector>
-
-#define CHECK(condition) ((condition) ? (void)0 : (printf("line %d: %s\n", __LINE__, #condition), _exit(1)))
 
 __device__ unsigned carry;
 

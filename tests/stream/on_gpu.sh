@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# Usage: on_gpu.sh NVCC LIBCUHONE.a
-set -euo pipefail
-here=$(dirname "$0")
-nvidia-smi -L >/dev/null 2>&1 || exit 77
+# Runs on_gpu.cu, linked with the static library at $RUNTIME.
+root=$(realpath "$(dirname "$0")/../..")
+# shellcheck source=tests/cli/common.sh
+source "$root/tests/cli/common.sh"
+skip_without_gpu
 
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
-"$1" -arch=native -I "$here/../../runtime/include" "$here/on_gpu.cu" "$2" -o "$folder/on_gpu"
-"$folder/on_gpu"
+nvcc -arch=native -I"$root" -I"$root/runtime/include" "$root/tests/stream/on_gpu.cu" "$RUNTIME" -o on_gpu
+./on_gpu

@@ -3,7 +3,7 @@
 # shellcheck source=tests/tune/common.sh
 source "$(dirname "$0")/common.sh"
 
-nvidia-smi -L >/dev/null 2>&1 || exit 77
+skip_without_gpu
 tuning=${PREBUILT-$PWD}/tuning plain=${PREBUILT-$PWD}/plain
 if [[ ! -v PREBUILT ]]; then
     cuhone --strict --candidates 6 nvcc -arch=native "$tests/tune/program.cu" -o "$tuning"

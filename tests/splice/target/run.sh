@@ -1,11 +1,9 @@
 #!/usr/bin/env bash
 # Two files of one target through the real compiler. With `gpu`, each launch must also run the twin.
 here=$(realpath "$(dirname "$0")")
-if [[ ${1-} == gpu ]] && ! nvidia-smi -L 2>/dev/null | grep -q GPU; then
-    exit 77
-fi
 # shellcheck source=tests/cli/common.sh
 source "$here/../../cli/common.sh"
+[[ ${1-} != gpu ]] || skip_without_gpu
 architecture=$([[ ${1-} == gpu ]] && echo native || echo sm_90)
 
 quietly cuhone opt "$here/kernels.cu" --strict --arch "$architecture" -o kernels.cu --report report.txt

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # The sensor example as the manual builds it, at its full size.
-nvidia-smi -L >/dev/null 2>&1 || exit 77
 # shellcheck source=tests/workloads/sensors/common.sh
 source "$SOURCE_DIR/tests/workloads/sensors/common.sh"
+skip_without_gpu
 
 exits 0 "$CMAKE" --build "$BUILD_DIR" --target sensors
 cp "$BUILD_DIR"/examples/sensors/{analyse,analyse.json,check,generate} .
