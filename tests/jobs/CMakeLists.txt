@@ -8,3 +8,4 @@ foreach(case ${cases})
     CUDA_DOUBLE=$<TARGET_FILE_DIR:cuda_double> SYNC_SPY=$<TARGET_FILE:sync_spy> bash ${case})
   set_tests_properties(jobs/${name} PROPERTIES LABELS jobs TIMEOUT 300)
 endforeach()
+set_tests_properties(jobs/gpus PROPERTIES RUN_SERIAL ON) # it bounds ratios of wall-clock readings

@@ -12,7 +12,7 @@ endforeach()
 
 add_test(NAME gpu.meter COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on_gpu.sh
   $<TARGET_FILE:cuhone> ${CUHONE_NVCC} $<TARGET_FILE:cuhone_runtime>)
-set_tests_properties(gpu.meter PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 TIMEOUT 300)
+set_tests_properties(gpu.meter PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 RUN_SERIAL ON TIMEOUT 300)
 
 if(NOT TARGET cuhone_agent)
   return()
@@ -40,3 +40,4 @@ foreach(group Meter Sensors History Top)
   add_meter_test(${name} ${on_doubles} CUHONE=$<TARGET_FILE:cuhone> PROGRAM=$<TARGET_FILE:meter_program>
     ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/commands.py ${group})
 endforeach()
+set_tests_properties(meter/sensors PROPERTIES RUN_SERIAL ON) # it bounds ratios of wall-clock readings

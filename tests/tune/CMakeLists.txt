@@ -33,4 +33,4 @@ target_link_libraries(tuning_budget PRIVATE cuhone_passes)
 add_test(NAME tune.budget COMMAND tuning_budget)
 set_tests_properties(tune.budget PROPERTIES LABELS tune)
 
-add_tune_test(gpu.tune gpu.sh LABELS gpu SKIP_RETURN_CODE 77)
+add_tune_test(gpu.tune gpu.sh LABELS gpu SKIP_RETURN_CODE 77 RUN_SERIAL ON)
