@@ -227,6 +227,7 @@ class Sensors(Sandbox):
         self.repeat(lambda: os.write(port, b"%.4f\t10\r" % (time.time() - now)))
         words = f"log.csv --volts 12 --sensor pipe --volts 5 --sensor {os.ttyname(port_end)} --volts 12 --baud 9600"
         run = self.meter("--sensor", *words.split(), "--", "sleep", "0.5")
+        self.assertEqual(len(run["sources"]), 4)
         for row, watts in zip(run["sources"], (30, 20, 120, 170)):
             self.assertAlmostEqual(row["joules"] / run["seconds"], watts, places=3)
         self.assertIn("log.csv:7: expected SECONDS AMPERES", self.err)

@@ -9,8 +9,8 @@
 // RUN: for file in $out/{long,short,empty,missing,.} /dev/stdin; do for way in {0..5}; do same $way $file; done; done
 // RUN: for way in {0..4}; do $out/honed $way $out/long 2>&1 >/dev/null | check ADVICE; done
 // RUN: $out/honed 6 $out/long 2>&1 >/dev/null | check BACKWARDS
-// RUN: [[ -z $(cat $out/long | $out/honed 0 /dev/stdin 2>&1 >/dev/null) ]]
-// RUN: [[ -z $(CUHONE_OFF=scale,readahead $out/honed 1 $out/long 2>&1 >/dev/null) ]]
+// RUN: advice=$($out/honed 0 /dev/stdin < <(cat $out/long) 2>&1 >/dev/null); [[ -z $advice ]]
+// RUN: advice=$(CUHONE_OFF=scale,readahead $out/honed 1 $out/long 2>&1 >/dev/null); [[ -z $advice ]]
 // RUN: ulimit -c 0 && { $out/honed 7 $out/long 2>&1 || true; } | check FORTIFIED
 #include <errno.h>
 #include <fcntl.h>

@@ -41,13 +41,13 @@ exits 0 cuhone submit --dry-run workloads.json
 has out "kmeans: g (gtx970"
 has out "not a,b: is sm_13, and float-atomics needs sm_20"
 has out "is newer, and balanced jobs go to the oldest GPU"
-is "$(squeue -h)" ""
+quietly squeue -h
 
 job large true '"gpu_memory_mib": 5000' | cat workloads.json - >misfit.json
 exits 1 cuhone submit misfit.json
 has err "misfit.json:9: job 'large' fits nowhere"
 has err "not g,h: has 4096 MiB of GPU memory, and the job needs 5000"
-is "$(squeue -h)" ""
+quietly squeue -h
 
 exits 0 cuhone submit --detach workloads.json
 all_started() { [[ $(cat ./*.node 2>/dev/null | wc -l) == 8 ]]; }
