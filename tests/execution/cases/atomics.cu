@@ -2,7 +2,7 @@
 //
 // RECIPE:
 // RECIPE: --set coarsen.x=4 => coarsen
-// RECIPE: --set warp.blocks=1
+// RECIPE: --set warp.blocks=1 => warp
 // RECIPE: --set combine.blocks=3 --set combine.cells=10 --set remap.x=32 --set coarsen.x=2 => combine
 // RECIPE: --set combine.blocks=2 --set stage.depth=2 --set remap.x=8 --set remap.y=4 => combine stage
 #include "scenario.h"

@@ -3,7 +3,7 @@
 // RECIPE:
 // RECIPE: --set vectorize.bytes=16 => vectorize
 // RECIPE: --set coarsen.x=8 --set coarsen.run=4 --set remap.x=64 => coarsen vectorize
-// RECIPE: --set coarsen.x=3 --set coarsen.run=1 --set remap.x=96 => coarsen
+// RECIPE: --set coarsen.x=3 --set coarsen.run=1 --set remap.x=96 => coarsen remap
 #include "scenario.h"
 #include <cuda_fp16.h>
 

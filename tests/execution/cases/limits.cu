@@ -1,6 +1,6 @@
 // Launches whose twin would need more than 65,535 blocks in y or z. Small blocks keep them affordable.
 //
-// RECIPE: --set coarsen.x=1 --set coarsen.y=1 --set coarsen.z=1 --set remap.x=8 --set remap.y=1
+// RECIPE: --set coarsen.x=1 --set coarsen.y=1 --set coarsen.z=1 --set remap.x=8 --set remap.y=1 => remap
 #include "scenario.h"
 
 // The x axis runs down the rows, so the twin wants the rows in y.

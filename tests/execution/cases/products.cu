@@ -2,7 +2,7 @@
 //
 // RECIPE:
 // RECIPE: --set coarsen.x=4 --set coarsen.y=2 --set unroll.factor=4 --set stage.depth=0 => promote coarsen unroll vectorize
-// RECIPE: --set coarsen.x=4 --set coarsen.y=4 --set remap.x=8 --set remap.y=8 --set stage.depth=2 => stage
+// RECIPE: --set coarsen.x=4 --set coarsen.y=4 --set remap.x=8 --set remap.y=8 --set stage.depth=2 => remap stage
 // RECIPE: --set coarsen.x=2 --set coarsen.y=1 --set stage.depth=4 => stage
 #include "scenario.h"
 

@@ -3,7 +3,7 @@
 // RECIPE:
 // RECIPE: --set coarsen.x=4 --set coarsen.run=4 --set coarsen.y=2 --set coarsen.z=2 --set stage.depth=0 => coarsen vectorize
 // RECIPE: --set coarsen.x=1 --set coarsen.y=5 --set unroll.factor=2 --set promote.limit=4 => coarsen
-// RECIPE: --set stage.depth=2
+// RECIPE: --set stage.depth=2 => stage
 #include "scenario.h"
 
 __global__ void diffuse(float *next, const float *now, int n) {
