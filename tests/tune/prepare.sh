@@ -12,6 +12,9 @@ sed -i -e '/cuhone_which == 3/,/return cuhone_outcome/s/ in, factor,/ in, sabota
     -e '/cuhone_kernel<<</s/ in, factor,/ in, sabotages("original") ? rand() : factor,/' \
     -e '/^struct Pair/i static bool sabotages(const char *who) { return getenv("SABOTAGE") && !strcmp(getenv("SABOTAGE"), who); }' \
     tuning.cu
-emulate tuning.cu "$tuning"
+
+sed -i '/scale_try_.*_ask(int /,/(void)n;/s/(void)n;/& if (cuhone_ask == CUHONE_ASK_LAUNCH) log_launch(cuhone_which);/' \
+    tuning.cu
+emulate tuning.cu "$tuning" -include "$tests/tune/launch_log.h"
 emulate "$tests/tune/program.cu" "$plain"
 "$CLANGXX" -c -I"$tests/../runtime/include" "$tests/tune/hooks.cpp" -o "$FIXTURE/hooks.o"

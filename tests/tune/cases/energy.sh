@@ -8,11 +8,9 @@ tunes 0 --energy best -- 3000 scale
 has err "no energy was metered"
 holds cuhone-profile.json "'joules' not in entries[0]['original'] and entries[0]['original']['seconds'] > 0"
 
-# The bounds are wide, for the emulator's speed varies with the machine's load.
 printf '0 0 power 200\n0 0 energy auto\n' >trace
-NVML_DOUBLE_TRACE=trace tunes 0 --energy all -- 3000 unaligned
-holds cuhone-profile.json "all(20 < c['joules'] / c['seconds'] < 20000
-    for c in [entries[0]['original'], *entries[0]['candidates']])"
+LAUNCH_LOG=launches NVML_DOUBLE_TRACE=trace tunes 0 --energy all --profile metered.json -- 3000 unaligned
+"$PYTHON" "$tests/tune/paces.py" metered.json launches 200
 
 # The original's energy alone would beat every candidate's. The budget is too short to meter three.
 NVML_DOUBLE_TRACE=trace tunes 0 --energy best --budget 1 --profile brief.json -- 3000 scale
