@@ -139,6 +139,30 @@ static void add_short_tier(const Planner *planner, ChoiceList *tiers) {
     APPEND(problem->arena, *tiers, choice);
 }
 
+enum { NARROW_TILE = 32, WIDE_TILE = 128 };
+
+// The guard keeps short rows from a wide tile. Without a loop, the same block turned upright serves them.
+static void add_narrow_tier(const Problem *problem, ChoiceList *tiers) {
+    if (!tiers->count || problem->nest->is_cooperative || find_rolled_loop(problem->plain->body))
+        return;
+    const Choice first = tiers->items[0];
+    const Dimension *x = first.twin->dimensions.items;
+    if (first.twin->dimensions.count < 2 || first.twin->staged_edge.count || tile_size(x) < WIDE_TILE ||
+        x->run > NARROW_TILE / 2 || hinted_value(first.twin->nest, x->axis.end) >= tile_size(x))
+        return;
+    Recipe recipe = first.twin->recipe;
+    recipe.values[COARSEN_X] = x->run;
+    recipe.values[REMAP_X] = NARROW_TILE / x->run;
+    recipe.values[REMAP_Y] = threads_of(first.twin) / recipe.values[REMAP_X];
+    recipe.values[REMAP_RESIDENT] = 0;
+    Choice choice = {twin_for(problem, first.size, recipe), .size = first.size};
+    if (choice.twin->is_refused || gain_at(problem, choice.twin, choice.size) < 1.5)
+        return;
+    set_thresholds(problem, NULL, NULL, &choice);
+    choice.when = arena_format(problem->arena, "%s, in short rows", choice.when);
+    APPEND(problem->arena, *tiers, choice);
+}
+
 // The model does not know how nvcc orders the loads of a loop, and errs more where they decide.
 static bool gains_enough(const Problem *problem, const Choice *choice) {
     const Prediction before = predict_original(problem->plain, problem->device, choice->size);
@@ -188,8 +212,10 @@ static ChoiceList plan_tiers(const Planner *planner, SizeList sizes, bool assume
                        &tiers.items[i]);
     if (tiers.count && !forced)
         set_ceiling(problem, tiers, sizes.items[0]);
-    if (!forced && assumes_alignment)
+    if (!forced && assumes_alignment) {
         add_short_tier(planner, &tiers);
+        add_narrow_tier(problem, &tiers);
+    }
     for (int i = 0; i < misses.count && !tiers.count && assumes_alignment; i++)
         APPEND(problem->arena, *remarks, misses.items[i]);
     return forced ? tiers : with_held_tiers(problem, planner->trips, tiers, assumes_alignment);

@@ -34,6 +34,12 @@ __global__ void recur(float *x, const float *factors, int n, int steps) {
         x[step * n + i] += factors[step * n + i] * x[(step - 1) * n + i];
 }
 void run(float *x, float *factors, int n) { recur<<<(n + 127) / 128, 128>>>(x, factors, n, 256); }
+__global__ void gather_rows(float *out, const float *in, const int *rows, int width, int count) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        out[i] = in[rows[i / width] * width + i % width];
+}
+void run(float *a, int *rows, int width, int n) { gather_rows<<<(n + 255) / 256, 256>>>(a, a + n, rows, width, n); }
 SOURCE
 exits 0 cuhone opt kinds.cu --arch sm_90 --strict -o honed.cu --report kinds.json
 holds() { jq -e "$1" kinds.json >/dev/null || fail "not true: $1"$'\n'"$(cat kinds.json)"; }
@@ -44,6 +50,8 @@ holds '.kernels[0].twins[0].runners_up | length == 3 and all(.reason | test("pre
 holds '.kernels[1].forecast | .class == "compute-bound" and .bound == "issue"'
 holds '.kernels[2].remarks[0].message | test("[0-9]x at best")'
 # `n - k` is no constant, so the rows are long and a warp should lie along them.
-holds '.kernels[3].twins | length > 0 and all(.recipe | test("remap.x=(32|64|128|256) "))'
+holds '.kernels[3].twins | map(select(.when | test("short rows") | not)) | length > 0 and all(.recipe | test("remap.x=(32|64|128|256) "))'
 # Each trip waits for the last one's store, so threads that only copy would take the place of those that work.
 holds '.kernels[4].twins | all(.recipe | test("stage.crew") | not)'
+# Rows that would leave the first twin's tile mostly empty get a tile of 32 columns.
+holds '.kernels[5].twins[1] | (.when | test("short rows")) and (.recipe | test("remap.x=8 .*coarsen.x=4 "))'
