@@ -139,7 +139,7 @@ static void add_short_tier(const Planner *planner, ChoiceList *tiers) {
     APPEND(problem->arena, *tiers, choice);
 }
 
-enum { NARROW_TILE = 32, WIDE_TILE = 128 };
+enum { NARROW_TILE = 32, WIDE_TILE = 128, MOST_ROWS = 8 };
 
 // The guard keeps short rows from a wide tile. Without a loop, the same block turned upright serves them.
 static void add_narrow_tier(const Problem *problem, ChoiceList *tiers) {
@@ -152,6 +152,8 @@ static void add_narrow_tier(const Problem *problem, ChoiceList *tiers) {
         return;
     Recipe recipe = first.twin->recipe;
     recipe.values[COARSEN_X] = x->run;
+    recipe.values[COARSEN_Y] =
+        (int)least_of((int64_t)recipe.values[COARSEN_Y] * x->lanes / x->run, MOST_ROWS);
     recipe.values[REMAP_X] = NARROW_TILE / x->run;
     recipe.values[REMAP_Y] = threads_of(first.twin) / recipe.values[REMAP_X];
     recipe.values[REMAP_RESIDENT] = 0;

@@ -130,12 +130,14 @@ int64_t sample_address(const Sample *sample, const Expr *place) {
 // Arguments that nothing in a kernel is likely to make equal.
 enum { FIRST_PROBE = (1 << 30) + 1, SECOND_PROBE = (1 << 29) + 6 };
 
-// The second sample's arguments differ from each other, or `n - k` would seem to be 0.
+// The other samples' arguments rise and fall from one to the next, or `n - k` would seem to be 0 and `n /
+// k` 1.
 int64_t hinted_value(const Nest *nest, const Expr *expr) {
-    const Sample first = {.nest = nest, .argument = FIRST_PROBE},
-                 second = {.nest = nest, .argument = SECOND_PROBE, .spread = 1 << 26};
-    const int64_t value = sample_value(&first, expr);
-    return value == sample_value(&second, expr) ? value : -1;
+    const Sample even = {.nest = nest, .argument = FIRST_PROBE},
+                 rising = {.nest = nest, .argument = SECOND_PROBE, .spread = 1 << 26},
+                 falling = {.nest = nest, .argument = SECOND_PROBE, .spread = -(1 << 20)};
+    const int64_t value = sample_value(&even, expr);
+    return value == sample_value(&rising, expr) && value == sample_value(&falling, expr) ? value : -1;
 }
 
 bool grows_with_size(const Nest *nest, const Expr *expr) {

@@ -54,4 +54,4 @@ holds '.kernels[3].twins | map(select(.when | test("short rows") | not)) | lengt
 # Each trip waits for the last one's store, so threads that only copy would take the place of those that work.
 holds '.kernels[4].twins | all(.recipe | test("stage.crew") | not)'
 # Rows that would leave the first twin's tile mostly empty get a tile of 32 columns.
-holds '.kernels[5].twins[1] | (.when | test("short rows")) and (.recipe | test("remap.x=8 .*coarsen.x=4 "))'
+holds '.kernels[5].twins[1] | (.when | test("short rows")) and (.recipe | test("remap.x=(8 .*coarsen.x=4|16 .*coarsen.x=2) "))'
