@@ -254,7 +254,7 @@ class Kernel:
         self.arrays.append(array)
         total, point = self.pick(*self.variables), f"(int){self.pick(*self.indices)[0]}"
         distance = self.pick("1", "2", "m", "k", "k + 1", "by", "by", "keys[k] % 3", "keys[at % 8] % 3", f"{point} % 3")
-        steps = [f"{total} += {array.name}[at{self.pick('', '', '', ' + by', ' + n - k')}];", f"at += {distance};"]
+        steps = [f"{total} += {array.name}[at{self.pick('', '', '', ' + by', ' + n + 5 - k')}];", f"at += {distance};"]
         steps += self.pick([], [], ["by++;"], ["by = k % 2;"], ["if (k == 2) by = 3;"], ["if (keys[k] % 2) at++;"])
         if self.chance(0.3):
             steps.append(f"if ({self.pick('keys[k + 1] % 8 == 0', 'k == m', 'at > 99')}) {self.pick(*self.exits)};")
