@@ -17,7 +17,7 @@ class Workload:
     published: int = 0  # sets of sizes
 
 
-# Tuned by hand in Fang et al., "RGCA", Sensors, 2017.
+# The workloads of Fang et al., "RGCA", Sensors, 2017.
 FIRST_EIGHT = (
     Workload("kmeans", "assign_points", 256),
     Workload("quality_threshold", "size_candidates", 256),

@@ -202,9 +202,9 @@ static bool try_fold(Arena *arena, Nest *nest, const Fold *fold, int64_t threads
 static void fold_flat_block(Arena *arena, Nest *nest) {
     Fold fold = {nest->axes.items[0].var, 0, new_index(arena, "row", 0), new_index(arena, "column", 0)};
     const Expr *part = find_in_block(nest->body, shows_width, &fold);
-    if (!part || nest->axes.items[0].extent->var != nest->block[0])
+    fold.width = part ? width_in(&fold, part) : 0;
+    if (!fold.width || nest->axes.items[0].extent->var != nest->block[0])
         return;
-    fold.width = width_in(&fold, part);
     const int64_t hinted = nest->hints.block[0];
     for (int64_t threads = hinted ? hinted : 2 * fold.width; threads <= (hinted ? hinted : MAX_THREADS);
          threads *= 2)
