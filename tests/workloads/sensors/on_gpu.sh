@@ -8,4 +8,4 @@ exits 0 "$CMAKE" --build "$BUILD_DIR" --target sensors
 cp "$BUILD_DIR"/examples/sensors/{analyse,analyse.json,check,generate} .
 demonstrate 1000000
 exits 0 cuhone history export --table outcomes --format csv
-grep -q 'measure_distances,twin' out || fail "no twin ran: $(cat out)"
+grep -q '"measure_distances","twin"' out || fail "no twin ran: $(cat out)"
