@@ -107,6 +107,10 @@ class Meter(Sandbox):
         self.assertEqual((kernel["class"], kernel["class_from"]), ("weakly compute-bound", "counters"))
         self.assertAlmostEqual(kernel["gflops"], 8)
         self.assertIsNone(kernel["joules"])
+        self.assertEqual(kernel["launches"], 3)
+        (once,) = self.meter(*f"--counters -- {PROGRAM} plain 0 1 1 -".split())["kernels"]
+        self.assertEqual((once["launches"], once["class"]), (1, "weakly compute-bound"))
+        self.assertAlmostEqual(once["seconds"], 1e-3)
         self.assertIsNone(self.meter(*f"-- {PROGRAM} plain 0 1 3 -".split())["kernels"][0]["class"])
         self.assertIn("give --counters", self.err)
         self.env["FAKE_COUNTERS_DENIED"] = "1"

@@ -1,5 +1,6 @@
 #include "runtime/meter/agent/counters.h"
 
+#include "runtime/clock.h"
 #include "runtime/driver.h"
 #include "runtime/meter/agent/devices.h"
 #include "runtime/meter/agent/profiler.h"
@@ -68,6 +69,15 @@ void cuhone_count_before(CuhoneObservedLaunch launch) {
     given_up = !profile;
 }
 
+// CUPTI keeps no record of a launch that it replays, so this tells of the launch too.
+static void report(const CuhoneCounters *counters) {
+    const char *uuid = cuhone_device_uuid((unsigned)profiled_device);
+    const double end = cuhone_now();
+    cuhone_tell("counters\t%s\t%g\t%g\t%g\t%g\t%s", uuid, counters->seconds, counters->compute_share,
+                counters->memory_share, counters->operations, profiled->symbol);
+    cuhone_tell("kernel\t%s\t%.9f\t%.9f\tnan\tnan\t%s", uuid, end - counters->seconds, end, profiled->symbol);
+}
+
 void cuhone_count_after(void) {
     if (depth != 1) {
         depth -= depth > 0;
@@ -75,9 +85,7 @@ void cuhone_count_after(void) {
     }
     CuhoneCounters counters;
     if (profile && cuhone_finish_profile(profile, &counters))
-        cuhone_tell("counters\t%s\t%g\t%g\t%g\t%g\t%s", cuhone_device_uuid((unsigned)profiled_device),
-                    counters.seconds, counters.compute_share, counters.memory_share, counters.operations,
-                    profiled->symbol);
+        report(&counters);
     profile = NULL;
     depth = 0;
     pthread_mutex_unlock(&lock);

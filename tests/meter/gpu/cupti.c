@@ -60,7 +60,7 @@ void run_traced(const FakeKernel *kernel, int ordinal, unsigned blocks) {
         profiled = kernel;
     const uint64_t start = traces ? timestamp() : 0;
     usleep((unsigned)(kernel->seconds * 1e6));
-    if (traces)
+    if (traces && !profiles) // as on an H200, a replayed launch leaves no record
         add_record(&(Record){.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                              .start = start,
                              .end = start + (uint64_t)(kernel->seconds * 1e9),
