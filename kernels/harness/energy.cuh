@@ -1,8 +1,15 @@
 // Power under a steady stream of launches, from NVML's energy counter.
 #pragma once
 #include "device.cuh"
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <future>
+#include <vector>
+
+struct Draw {
+    double watts, joules; // the joules are those of one launch
+};
 
 class EnergyMeter {
   public:
@@ -14,28 +21,47 @@ class EnergyMeter {
         const auto initialise = find_symbol<int()>(library, "nvmlInit_v2");
         const auto find_device =
             find_symbol<int(const char *, void **)>(library, "nvmlDeviceGetHandleByUUID");
+        const auto read_limit =
+            find_symbol<int(void *, unsigned *)>(library, "nvmlDeviceGetEnforcedPowerLimit");
         if (initialise() != 0 || find_device(uuid_text(uuid).c_str(), &device) != 0)
             throw std::runtime_error("NVML does not know this GPU");
+        if (unsigned milliwatts = 0; read_limit(device, &milliwatts) == 0)
+            limit_watts = milliwatts * 1e-3;
     }
 
-    double watts(const Launch &launch, double launch_ms) const {
-        std::future<double> power = std::async(std::launch::async, [this] { return mean_watts(); });
+    // A launch is timed as its power is read, since a card at its limit runs slower than in a short batch.
+    Draw measure(const Launch &launch, double launch_ms) const {
+        std::future<Window> pending = std::async(std::launch::async, [this] { return steady_window(); });
         const int batch = std::max(1, int(BATCH_MS / launch_ms));
-        while (power.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+        std::vector<double> starts;
+        do {
+            starts.push_back(now());
             for (int repeat = 0; repeat < batch; repeat++)
                 launch();
             check(cudaDeviceSynchronize());
-        }
-        return power.get();
+        } while (pending.wait_for(std::chrono::seconds(0)) != std::future_status::ready);
+        const Window window = pending.get();
+        const auto first = std::lower_bound(starts.begin(), starts.end() - 1, window.start.seconds);
+        const double launch_seconds = (now() - *first) / double((starts.end() - first) * batch);
+        return {window.watts(), window.watts() * launch_seconds};
     }
 
   private:
     using ReadCounter = int(void *, unsigned long long *);
-    static constexpr double BATCH_MS = 20, SETTLE_SECONDS = 0.15, WINDOW_SECONDS = 0.25;
+    static constexpr double BATCH_MS = 20, SETTLE_SECONDS = 0.15, WINDOW_SECONDS = 0.25, LIMITER_SECONDS = 1;
 
     struct Reading {
         double seconds, joules;
     };
+
+    struct Window {
+        Reading start, end;
+        double watts() const { return (end.joules - start.joules) / (end.seconds - start.seconds); }
+    };
+
+    static double now() {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+    }
 
     static std::string uuid_text(const cudaUUID_t &uuid) {
         std::string text = "GPU";
@@ -52,8 +78,7 @@ class EnergyMeter {
         unsigned long long millijoules = 0;
         if (read_counter(device, &millijoules) != 0)
             throw std::runtime_error("this GPU has no energy counter");
-        const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
-        return {now.count(), double(millijoules) * 1e-3};
+        return {now(), double(millijoules) * 1e-3};
     }
 
     // The counter moves in steps of about 100 ms, so a reading is exact only just after one.
@@ -66,12 +91,18 @@ class EnergyMeter {
         }
     }
 
-    double mean_watts() const {
-        const Reading start = first_step_after(read().seconds + SETTLE_SECONDS);
-        const Reading end = first_step_after(start.seconds + WINDOW_SECONDS);
-        return (end.joules - start.joules) / (end.seconds - start.seconds);
+    Window window_after(double seconds) const {
+        const Reading start = first_step_after(now() + seconds);
+        return {start, first_step_after(start.seconds + WINDOW_SECONDS)};
+    }
+
+    // A card lets a hot kernel pass its power limit at first, and then makes up for it.
+    Window steady_window() const {
+        const Window first = window_after(SETTLE_SECONDS);
+        return first.watts() <= limit_watts ? first : window_after(LIMITER_SECONDS);
     }
 
     ReadCounter *read_counter = nullptr;
     void *device = nullptr;
+    double limit_watts = INFINITY;
 };

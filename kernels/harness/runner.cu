@@ -149,8 +149,10 @@ std::string measure(Session &session, const std::string &extras, const cudaDevic
         field("ms", ms) + field("hash", std::to_string(hash)) + field("outcome", session.outcome);
     fields += field("bytes", session.bytes > 0 ? session.bytes : session.buffers.least_traffic());
     fields += field(session.double_precision ? "fp64" : "fp32", session.operations);
-    if (wants('e'))
-        fields += field("watts", EnergyMeter(card.uuid).watts(launch, ms));
+    if (wants('e')) {
+        const Draw draw = EnergyMeter(card.uuid).measure(launch, ms);
+        fields += field("watts", draw.watts) + field("joules", draw.joules);
+    }
     if (wants('b') && session.written_block)
         fields += search_blocks(session, hash, ms);
     if (wants('c') && session.product.rows > 0)

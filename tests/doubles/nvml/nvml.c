@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { MOST_GPUS = 64 };
@@ -65,6 +66,18 @@ NvmlResult nvmlDeviceGetUUID(NvmlDevice *device, char *text, unsigned size) {
     else
         snprintf(text, size, "GPU-00000000-0000-0000-0000-%012x", (unsigned)device->index);
     return unless_it_fails(device->index, "uuid");
+}
+
+// The runtime has no use for this one, and so does not declare it.
+NvmlResult nvmlDeviceGetHandleByUUID(const char *uuid, NvmlDevice **device);
+
+NvmlResult nvmlDeviceGetHandleByUUID(const char *uuid, NvmlDevice **device) {
+    for (unsigned index = 0; nvmlDeviceGetHandleByIndex_v2(index, device) == NVML_SUCCESS; index++) {
+        char text[96];
+        if (nvmlDeviceGetUUID(*device, text, sizeof text) == NVML_SUCCESS && strcmp(text, uuid) == 0)
+            return NVML_SUCCESS;
+    }
+    return NVML_INVALID_ARGUMENT;
 }
 
 NvmlResult nvmlDeviceGetName(NvmlDevice *device, char *text, unsigned size) {
