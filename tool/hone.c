@@ -147,7 +147,10 @@ Outcome hone(Arena *arena, const Request *request) {
     try_twins(arena, request, source, contenders);
 
     FOR_EACH (instance, instances) {
-        KernelReport report = {.name = instance->name, .at = instance->at, .remarks = instance->remarks};
+        KernelReport report = {.name = instance->name,
+                               .at = instance->at,
+                               .lacks = instance->lacks,
+                               .remarks = instance->remarks};
         FOR_EACH (contender, contenders) {
             if (contender->instance != instance)
                 continue;

@@ -1,4 +1,5 @@
 // What comes of honing one source: edited files, and an account of each kernel.
+// It crosses from a child process, so tool/report/transfer.c must name every pointer in it.
 #pragma once
 #include "passes/support/remark.h"
 
@@ -49,6 +50,7 @@ typedef struct {
 typedef struct {
     const char *name; // qualified, with template arguments: "blas::scale<float>"
     Location at;
+    const char *lacks;      // "definition" or "instantiation", if the source has only a mention of it
     LIST(TwinReport) twins; // none for an unchanged kernel
     RemarkList remarks;
     Forecast forecast; // of the original, in a launch that fills the GPU

@@ -154,6 +154,20 @@ class Merging(Case):
                          [("scale<float>", 1), ("sum", 1)])  # fmt: skip
         self.assertEqual(merged["device"], {"name": "several GPUs"})
 
+    def test_mentions_give_way(self):
+        def mention(name, lacks):
+            remark = {"file": "k.cuh", "line": 1, "pass": "launch", "kind": "missed", "message": f"no {lacks}"}
+            return {"name": name, "file": "k.cuh", "line": 1, "lacks": lacks, "twins": [], "remarks": [remark]}
+
+        self.scale["name"], self.sum["name"] = "scale<float>", "sum"
+        mentions = [mention("scale", "instantiation"), mention("sum", "definition")]
+        mentions += [mention("sca", "instantiation"), mention("su", "definition")]
+        inputs = self.write("a.json", self.report), self.write("b.json", self.report | {"kernels": mentions})
+        merged = {kernel["name"]: kernel for kernel in json.loads(self.render("json", *inputs))["kernels"]}
+        self.assertEqual(set(merged), {"scale<float>", "sum", "sca", "su"})
+        self.assertEqual(merged["scale<float>"], self.scale)
+        self.assertIn("no definition", [remark["message"] for remark in merged["sum"]["remarks"]])
+
     def test_an_earlier_merge_is_no_input(self):
         self.write("a.json", self.report)
         self.render("json", ".")

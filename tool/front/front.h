@@ -13,6 +13,7 @@ typedef struct {
     const char *mangled; // as clang mangles it; nvcc names things of internal linkage differently
     const char *address; // an expression for the kernel at the end of the file, overloads resolved
     Location at;
+    const char *lacks;    // as a KernelReport has it
     const Kernel *kernel; // NULL if it is to stay as it is; then a remark says why
     LaunchList launches;  // those that can be redirected; one without hints stands for other files'
     RemarkList remarks;

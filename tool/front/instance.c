@@ -109,6 +109,12 @@ static void lift_instance(Arena *arena, const Entry *entry, Instance *instance) 
     instance->parameter_names = lifted.parameter_names;
 }
 
+static const char *lacking_part(CXCursor kernel) {
+    if (kernel.kind == CXCursor_FunctionTemplate)
+        return "instantiation";
+    return clang_isCursorDefinition(kernel) ? NULL : "definition";
+}
+
 Instance describe_instance(Arena *arena, const Unit *unit, const Catalog *catalog, const Entry *entry,
                            ErrorList errors) {
     KernelSite *site = NEW(arena, KernelSite);
@@ -116,6 +122,7 @@ Instance describe_instance(Arena *arena, const Unit *unit, const Catalog *catalo
     Instance instance = {.name = entry_name(arena, entry),
                          .mangled = take_string(arena, clang_Cursor_getMangling(entry->function)),
                          .at = cursor_location(arena, entry->function),
+                         .lacks = lacking_part(entry->function),
                          .site = site};
     if (entry->function.kind != CXCursor_FunctionTemplate)
         instance.address = address_of_kernel(arena, entry, instance.name);

@@ -76,6 +76,32 @@ static void absorb_copy(Arena *arena, KernelReport *kernel, const KernelReport *
             insert_by_line(arena, &kernel->remarks, *remark);
     if (!kernel->forecast.class_name)
         kernel->forecast = copy->forecast;
+    if (!copy->lacks)
+        kernel->lacks = NULL;
+}
+
+// The definition of a kernel that was only declared, or an instantiation of a template that had none.
+static KernelReport *find_lacking_part(Report report, const KernelReport *mention) {
+    FOR_EACH (kernel, report.kernels) {
+        const char *rest = kernel->lacks ? NULL : after_prefix(kernel->name, mention->name);
+        if (rest && *rest == (strcmp(mention->lacks, "instantiation") ? '\0' : '<'))
+            return kernel;
+    }
+    return NULL;
+}
+
+// A declaration has remarks on its source's launches, which the definition takes over.
+static Report without_mentions(Arena *arena, Report report) {
+    FOR_EACH (kernel, report.kernels) {
+        KernelReport *whole = kernel->lacks ? find_lacking_part(report, kernel) : NULL;
+        if (whole && !strcmp(whole->name, kernel->name))
+            absorb_copy(arena, whole, kernel);
+    }
+    Report kept = {.remarks = report.remarks, .peaks = report.peaks};
+    FOR_EACH (kernel, report.kernels)
+        if (!kernel->lacks || !find_lacking_part(report, kernel))
+            APPEND(arena, kept.kernels, *kernel);
+    return kept;
 }
 
 Report merge_reports(Arena *arena, ReportList reports) {
@@ -99,7 +125,7 @@ Report merge_reports(Arena *arena, ReportList reports) {
             absorb_copy(arena, &kernel, sorted[next++]);
         APPEND(arena, merged.kernels, kernel);
     }
-    return merged;
+    return without_mentions(arena, merged);
 }
 
 // Instantiations of one template repeat each other's remarks.

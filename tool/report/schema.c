@@ -64,6 +64,7 @@ static const Field KERNEL_FIELDS[] = {
     {"file", FIELD_STRING, offsetof(KernelReport, at.file), ESSENTIAL, NULL},
     {"line", FIELD_COUNT, offsetof(KernelReport, at.line), USUAL, NULL},
     {"status", FIELD_STATUS, 0, USUAL, NULL},
+    {"lacks", FIELD_STRING, offsetof(KernelReport, lacks), OPTIONAL, NULL},
     {"twins", FIELD_LIST, offsetof(KernelReport, twins), ESSENTIAL, &TWIN},
     {"remarks", FIELD_LIST, offsetof(KernelReport, remarks), USUAL, &REMARK},
     {"forecast", FIELD_RECORD, offsetof(KernelReport, forecast), OPTIONAL, &FORECAST},

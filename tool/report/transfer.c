@@ -85,6 +85,7 @@ static void transfer_twin(Channel *channel, TwinReport *twin) {
 static void transfer_kernel(Channel *channel, KernelReport *kernel) {
     transfer_string(channel, &kernel->name);
     transfer_string(channel, &kernel->at.file);
+    transfer_string(channel, &kernel->lacks);
     TRANSFER_LIST(channel, kernel->twins, transfer_twin);
     TRANSFER_LIST(channel, kernel->remarks, transfer_remark);
     transfer_forecast(channel, &kernel->forecast);
