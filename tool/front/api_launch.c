@@ -72,7 +72,7 @@ static const char *place_refusal(const Parser *parser, const Unit *unit, const A
     if (!file || !caller->declaration.file || inclusion_count(unit, file) > 1)
         return "a macro or an #include supplies the function around it; move it into a plain function";
     if (file != parser->files.items[0] && !parser->request->edit_headers)
-        return "it is in a header; use --out-dir or `cuhone nvcc`, which can edit headers";
+        return "it is in a header; " HEADER_REMEDY;
     return NULL;
 }
 

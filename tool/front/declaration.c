@@ -58,7 +58,7 @@ const char *declaration_refusal(const Parser *parser, const Unit *unit, const Fa
         return "the macro that declares the kernel also opens its namespace or declares a type or variable; "
                "move those out of the macro";
     if (file != parser->files.items[0] && !parser->request->edit_headers)
-        return "the kernel is declared in a header; use --out-dir or `cuhone nvcc`, which can edit headers";
+        return "the kernel is declared in a header; " HEADER_REMEDY;
     if (inclusion_count(unit, file) > 1)
         return "the file that declares the kernel is included more than once; give it an include guard, or "
                "make the kernel a template";

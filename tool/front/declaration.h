@@ -2,6 +2,8 @@
 #pragma once
 #include "tool/front/catalog.h"
 
+#define HEADER_REMEDY "`cuhone nvcc` and --out-dir can edit headers, if they are given one source at a time"
+
 // The first byte of a declaration, with its template head, linkage and attributes.
 Position declaration_start(const Unit *unit, CXCursor declaration);
 

@@ -6,6 +6,7 @@
 #include "tool/front/launch_text.h"
 
 #include "tool/front/chevrons.h"
+#include "tool/front/declaration.h"
 #include "tool/front/effects.h"
 #include "tool/front/macros.h"
 #include "tool/front/syntax.h"
@@ -73,7 +74,7 @@ static const char *text_refusal(const Parser *parser, const Unit *unit, const La
         return "a macro or directive supplies a part of this launch; write the kernel's name, <<<...>>> and "
                "the first argument out";
     if (text->file != parser->files.items[0] && !parser->request->edit_headers)
-        return "this launch is in a header; use --out-dir or `cuhone nvcc`, which can edit headers";
+        return "this launch is in a header; " HEADER_REMEDY;
     if (operands_interfere(arena, site->configuration, site->call))
         return "the launch shape and the arguments depend on the order of their evaluation; compute them in "
                "statements of their own";
