@@ -21,6 +21,8 @@ static const double batch_seconds = 0.5e-3, most_seconds_each = 0.15, close_behi
 // The energy counter moves every 0.1 s, and power takes longer than that to settle. The load goes on after
 // the window, so that the counter's step across its end holds nothing else.
 static const double settle_seconds = 0.15, window_seconds = 0.3, trail_seconds = 0.11, between_waits = 0.01;
+// A card lets a hot kernel pass its power limit at first, and makes up for it within this time.
+static const double limiter_seconds = 1;
 
 typedef struct {
     double seconds[MOST_SAMPLES]; // sorted
@@ -196,16 +198,32 @@ static long keep_busy(Judge *judge, int candidate, double each, double seconds) 
     return launches;
 }
 
-// NAN if it is unknown.
-static double joules_of_launch(Judge *judge, CuhoneEnergyMeter *meter, int candidate, double each) {
-    if (!cuhone_reset_stage(&judge->stage, false) || !keep_busy(judge, candidate, each, settle_seconds))
-        return NAN;
+typedef struct {
+    CuhoneEnergyMeter *meter;
+    double limit_watts; // NAN if it is unknown
+} Supply;
+
+typedef struct {
+    double watts, joules; // the joules are those of one launch; both are NAN if they are unknown
+} Draw;
+
+static Draw draw_after(Judge *judge, Supply supply, int candidate, double each, double seconds) {
+    if (!cuhone_reset_stage(&judge->stage, false) || !keep_busy(judge, candidate, each, seconds))
+        return (Draw){NAN, NAN};
     const double start = cuhone_now();
     const long launches = keep_busy(judge, candidate, each, window_seconds);
     const double end = cuhone_now();
     if (!launches || !keep_busy(judge, candidate, each, trail_seconds))
-        return NAN;
-    return cuhone_energy_between(meter, start, end).joules / (double)launches;
+        return (Draw){NAN, NAN};
+    const double joules = cuhone_energy_between(supply.meter, start, end).joules;
+    return (Draw){joules / (end - start), joules / (double)launches};
+}
+
+static double joules_of_launch(Judge *judge, Supply supply, int candidate, double each) {
+    const Draw first = draw_after(judge, supply, candidate, each, settle_seconds);
+    if (first.watts > supply.limit_watts)
+        return draw_after(judge, supply, candidate, each, limiter_seconds).joules;
+    return first.joules;
 }
 
 static bool is_finalist(const CuhoneContest *contest, const CuhoneContestant *contestant) {
@@ -233,10 +251,11 @@ static bool meter_all(Judge *judge, CuhoneError *error) {
     CuhoneEnergyMeter *meter = gpu ? cuhone_start_energy_meter(gpu, error) : NULL;
     if (!meter)
         return false;
+    const Supply supply = {meter, cuhone_read_sensor(gpu, CUHONE_SENSOR_LIMIT_WATTS)};
     const double reset_joules =
         contest->audition->is_repeatable
             ? 0
-            : joules_of_launch(judge, meter, NO_LAUNCH, contest->contestants[0].result.seconds);
+            : joules_of_launch(judge, supply, NO_LAUNCH, contest->contestants[0].result.seconds);
     bool misses_finalist = false;
     for (CuhoneContestant *contestant = contest->contestants;
          contestant != contest->contestants + contest->count; contestant++)
@@ -244,7 +263,7 @@ static bool meter_all(Judge *judge, CuhoneError *error) {
             misses_finalist |= is_finalist(contest, contestant);
         else if (is_to_be_metered(judge, contestant))
             contestant->result.joules =
-                fmax(joules_of_launch(judge, meter, contestant->candidate, contestant->result.seconds) -
+                fmax(joules_of_launch(judge, supply, contestant->candidate, contestant->result.seconds) -
                          reset_joules,
                      0);
     cuhone_stop_energy_meter(meter);
