@@ -92,16 +92,18 @@ static KernelReport *find_lacking_part(Report report, const KernelReport *mentio
 
 // A declaration has remarks on its source's launches, which the definition takes over.
 static Report without_mentions(Arena *arena, Report report) {
+    LIST(const KernelReport *) kept = {0};
     FOR_EACH (kernel, report.kernels) {
         KernelReport *whole = kernel->lacks ? find_lacking_part(report, kernel) : NULL;
-        if (whole && !strcmp(whole->name, kernel->name))
+        if (!whole)
+            APPEND(arena, kept, kernel);
+        else if (!strcmp(whole->name, kernel->name))
             absorb_copy(arena, whole, kernel);
     }
-    Report kept = {.remarks = report.remarks, .peaks = report.peaks};
-    FOR_EACH (kernel, report.kernels)
-        if (!kernel->lacks || !find_lacking_part(report, kernel))
-            APPEND(arena, kept.kernels, *kernel);
-    return kept;
+    Report result = {.remarks = report.remarks, .peaks = report.peaks};
+    FOR_EACH (kernel, kept)
+        APPEND(arena, result.kernels, **kernel);
+    return result;
 }
 
 Report merge_reports(Arena *arena, ReportList reports) {
